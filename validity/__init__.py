@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from validity.record import Audit, Finding, Verdict
     from validity.stats.effects import Interval
 
-__version__ = "0.2.0"
+__version__ = "0.3.0.dev1"
 
 __all__ = [
     "Audit",

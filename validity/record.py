@@ -1,7 +1,9 @@
 """The record of an audit: plain data, saved as `audit.json`, from which every report is drawn."""
 
+import math
 from collections.abc import Iterable
 from datetime import date
+from decimal import ROUND_HALF_EVEN, Context, Decimal
 from enum import StrEnum
 from typing import Any, Literal, get_args
 
@@ -15,6 +17,8 @@ STAGES: tuple[Stage, ...] = get_args(Stage)
 Direction = Literal["at_least", "above", "at_most"]
 # `points` are scores on a scale of 0 to 1. They and shares are stored as fractions.
 Unit = Literal["points", "share", "number"]
+# The threat that the table does not hold what it seems to. Nothing else matters until it is met.
+MISREADING = "misreading"
 Cell = str | bool | int | float | None
 
 
@@ -32,16 +36,29 @@ def weakest(verdicts: Iterable[Verdict]) -> Verdict:
     return min(verdicts, key=list(Verdict).index)
 
 
+def fixed(value: float, digits: int) -> str:
+    """With so many decimals. A half goes to the even digit, whatever noise the arithmetic left."""
+    if not math.isfinite(value):
+        return str(value)
+    # The record keeps ten digits, so a sentence and a table start from the same number.
+    kept = Decimal(f"{value:.10g}").quantize(Decimal(10) ** -digits, ROUND_HALF_EVEN, Context(400))
+    return f"{kept:z,f}"
+
+
 def figure(value: float, unit: Unit | None, finer: int = 0) -> str:
     """A number as every sentence and table shows it, or with `finer` more digits."""
     if unit in ("points", "share"):
         # Keep a small figure from reading as zero.
         digits = (2 if 0.00005 <= abs(value) < 0.0005 else 1) + finer
-        text = f"{100 * value:z.{digits}f}"
+        text = fixed(100 * value, digits)
         return text if unit == "points" else f"{text.removesuffix('.0')}%"
-    if value == int(value) or abs(value) >= 1000:
+    value = float(f"{value:.10g}") if abs(value) < 1e10 else value
+    if value == int(value):
         return f"{value:z,.0f}"
-    return f"{value:.{3 + finer}g}" if abs(value) < 100 else f"{value:.{1 + finer}f}"
+    if abs(value) >= 100:
+        return fixed(value, 1 + finer if abs(value) < 1000 else 0)
+    digits = 2 + finer - math.floor(math.log10(abs(value)))
+    return f"{float(fixed(value, digits)):.{3 + finer}g}"
 
 
 def amount(value: float, unit: Unit | None, finer: int = 0) -> str:
@@ -198,6 +215,7 @@ class Claim(_Part):
     inference: Verdict
     verdict: Verdict
     holds_up_to: Stakes | None
+    unexamined: list[str] = []  # threats that only higher stakes would owe, and nothing answers
     reservations: list[str]
     standings: dict[Stakes, Standing]
     findings: list[Finding]
@@ -236,6 +254,8 @@ class DataSummary(_Part):
     shows: list[str]  # what is known whatever the claims, in sentences
     weighting: Weighting | None = None
     ask_for: list[str] = []  # where only totals were given: the data to ask their source for
+    unread: list[str] = []  # the columns, sheets and tables that nothing read
+    unread_files: list[str] = []  # those of them that are files, and so are no inputs
 
 
 class Step(_Part):
@@ -284,6 +304,11 @@ class Audit(_Part):
 def status_of(claim: Claim | Standing) -> str:
     reserved = claim.verdict is Verdict.SUPPORTED and claim.reservations
     return "supported, with reservations" if reserved else str(claim.verdict)
+
+
+def urgency(finding: Finding) -> tuple[bool, int]:
+    """An order: a sign that the table is misread comes first, and then the weakest verdict."""
+    return MISREADING not in finding.answers, list(Verdict).index(finding.verdict)
 
 
 def findings_of(audit: Audit) -> list[Finding]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from validity.argument import plans
-from validity.record import STAGES, STAKES, Stage, Stakes
+from validity.record import MISREADING, STAGES, STAKES, Stage, Stakes
 
 STAGE_SAYS: dict[Stage, str] = {
     "score": "The number is a faithful record of what happened.",
@@ -28,7 +28,8 @@ class Threat:
 
     @property
     def stage(self) -> Stage:
-        return next(iter(self.owed_from))
+        """One that no claim owes is a threat to the record, which every claim rests on."""
+        return next(iter(self.owed_from), "score")
 
 
 def _attest(what: str, threat: str) -> str:
@@ -38,6 +39,14 @@ def _attest(what: str, threat: str) -> str:
 THREATS = {
     threat.name: threat
     for threat in [
+        # Owed at no stakes, so that arguments written before it gain no gap.
+        Threat(
+            MISREADING,
+            {},
+            "a misread table",
+            "The table holds what it seems to: scores of one kind, on the same questions.",
+            "Look the table over for signs of a misreading: add `check: screening`.",
+        ),
         Threat(
             "missing-results",
             {"score": "low"},

@@ -1,14 +1,13 @@
 """What the checks that correlate scores over the whole field of systems share."""
 
-import math
-
 import numpy as np
 
 from validity.checks import needs
 from validity.checks.measurement import Untested
-from validity.checks.wording import Remedy
+from validity.checks.wording import Remedy, between
 from validity.data.scope import Scope
 from validity.problems import counted
+from validity.record import figure
 from validity.stats.arrays import Floats, Mask, row_means, varies
 from validity.stats.correlations import MIN_SYSTEMS, spearman
 from validity.stats.effects import Interval
@@ -61,18 +60,10 @@ def reservations(scope: Scope, used: Mask) -> list[str]:
 
 
 def said(correlation: Interval, count: int) -> str:
+    found = f"{figure(correlation.estimate, 'number')} over {count:,} systems"
     if count < MIN_SYSTEMS:
-        return f"{correlation.estimate:z.2f} over {count} systems, too few to judge by"
-    return (
-        f"{correlation.estimate:z.2f} over {count:,} systems (95% interval {limits(correlation)})"
-    )
-
-
-def limits(correlation: Interval) -> str:
-    """Rounded outwards, so that a limit short of the threshold never reads as meeting it."""
-    assert correlation.low is not None and correlation.high is not None
-    low, high = math.floor(100 * correlation.low), math.ceil(100 * correlation.high)
-    return f"{low / 100:z.2f} to {high / 100:z.2f}"
+        return f"{found}, too few to judge by"
+    return f"{found} (95% interval {between(correlation, 'number')})"
 
 
 def add_systems(present: int, growth: float | None, purpose: str) -> Remedy:

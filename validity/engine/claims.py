@@ -10,7 +10,7 @@ from itertools import takewhile
 from validity.checks.judge import Trial
 from validity.engine import reservations
 from validity.engine.binding import BoundClaim, Link
-from validity.engine.gaps import gap_finding, unanswered
+from validity.engine.gaps import gap_finding, unanswered, unexamined
 from validity.engine.testimony import Witness, rebuttal_finding
 from validity.engine.trials import Trials
 from validity.record import STAKES, Claim, Finding, Stakes, Standing, Verdict, weakest
@@ -61,6 +61,7 @@ class Bench:
             inference=now.inference,
             verdict=now.verdict,
             holds_up_to=holds[-1] if holds else None,
+            unexamined=unexamined(claim, self.stakes),
             reservations=now.reservations,
             standings=standings,
             findings=[*findings, *(gap_finding(claim, gap, self.trials) for gap in now.gaps)],

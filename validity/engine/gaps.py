@@ -28,6 +28,14 @@ def unanswered(claim: BoundClaim, stakes: Stakes, *, defined: bool) -> list[str]
     return [DEFINITION, *gaps] if claim.spec.stage == "construct" and not defined else gaps
 
 
+def unexamined(claim: BoundClaim, stakes: Stakes) -> list[str]:
+    """What only higher stakes would ask of a claim, its own stage first."""
+    spared = set(owed(claim.spec.stage, "high")).difference(owed(claim.spec.stage, stakes))
+    left = [threat for threat in unanswered(claim, "high", defined=True) if threat in spared]
+    # The step to real work is the one that a reader most readily takes for granted.
+    return sorted(left, key=lambda t: (t != "transfer", -STAGES.index(THREATS[t].stage)))
+
+
 def _answers(holder: BoundClaim, claim: BoundClaim) -> set[str]:
     """The threats to `claim` that the entries of `holder` speak to, whatever they find."""
     answers, own = set[str](), claim.scope.dataset

@@ -120,7 +120,9 @@ def _threat_page(threat: Threat) -> Page:
         f"a {stage} claim from {stakes} stakes" for stage, stakes in threat.owed_from.items()
     )
     entries = {
-        "Owed by": f"{owed[0].upper()}{owed[1:]}, and by any claim that presupposes it.",
+        "Owed by": f"{owed[0].upper()}{owed[1:]}, and by any claim that presupposes it."
+        if owed
+        else "No claim, so it is never a gap. Evidence against it is a reservation on any claim.",
         "Answered by": f"{listed(checks or ['A `requirement` with `answers`'], 9)}. {testimony}",
         "What to do": threat.remedy,
     }

@@ -11,7 +11,7 @@ from validity.data.scope import Scope
 from validity.engine.binding import BoundClaim, Link
 from validity.engine.trials import Trials
 from validity.problems import listed, quoted
-from validity.record import Stakes, Verdict
+from validity.record import MISREADING, Stakes, Verdict
 
 # The other threats are to the items or the conditions, whichever metric is read.
 _OF_A_METRIC = (
@@ -123,7 +123,7 @@ def _is_own_requirement(link: Link, claims: Sequence[BoundClaim]) -> bool:
 
 
 def threats_in_reach(claim: BoundClaim) -> set[str]:
-    return set(owed(claim.spec.stage, "high")).difference(MEASURED_ONLY)
+    return {MISREADING, *owed(claim.spec.stage, "high")}.difference(MEASURED_ONLY)
 
 
 def overlaps(claim: BoundClaim, other: BoundClaim) -> bool:
@@ -156,7 +156,7 @@ def contrary_trials(
     for trial in (*elsewhere, *trials.unasked(threats, claim.scope)):
         # A loose margin may excuse what the author cites, but must not hide what they do not.
         trial = replace(trial, margin=min(trial.margin or 1, MARGINS[stakes]))
-        if isinstance(trial.outcome, Untested) or trial.verdict(stakes) is not Verdict.REFUTED:
+        if isinstance(trial.outcome, Untested) or not _speaks_against(trial, stakes):
             continue
         if trial.outcome.systems is not None and subjects.isdisjoint(trial.outcome.systems):
             continue
@@ -164,9 +164,17 @@ def contrary_trials(
             yield trial
 
 
+def _speaks_against(trial: Trial, stakes: Stakes) -> bool:
+    """A table that may be misread is worth a word. Any other doubt is only a lack of data."""
+    verdict, doubts = trial.verdict(stakes), MISREADING in trial.check.answers
+    return verdict is Verdict.REFUTED or (doubts and verdict is Verdict.INCONCLUSIVE)
+
+
 def _says_the_same(trial: Trial, cited: Trial, stakes: Stakes) -> bool:
     if trial.check is not cited.check or trial.scope.metric is not cited.scope.metric:
         return False
+    if MISREADING in trial.check.answers and not (trial.scope.mask & ~cited.scope.mask).any():
+        return True  # the cited one shows each sign on these rows, or why it is set aside
     if trial.outcome is cited.outcome:
         return True
     return cited.verdict(stakes) is Verdict.REFUTED and (

@@ -262,6 +262,10 @@ def _inputs(audit: Audit) -> Iterator[Block]:
         numeric=[1],
         note=f"And {more:,} more. The record holds them all." if more else "",
     )
+    for data in audit.data:
+        if unread := summary.unread(data):
+            which = f"Data set `{data.name}`. " if len(audit.data) > 1 else ""
+            yield Paragraph(sentence(which + unread))
     if audit.notes:
         yield Listing([sentence(note) for note in audit.notes])
     yield Paragraph(

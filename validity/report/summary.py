@@ -8,10 +8,12 @@ from typing import Literal
 from validity.record import (
     Audit,
     Claim,
+    DataSummary,
     Finding,
     Stage,
     Verdict,
     status_of,
+    urgency,
     weakest,
 )
 
@@ -53,6 +55,7 @@ class Statement:
     failing: list[Finding]  # the weakest first, without gaps
     instead: list[str]
     gaps: str | None
+    unexamined: str | None  # of a supported claim
     held_up_by: str | None
     reservations: list[str]  # its own. The rest are those of the claims beneath
     inherited: int
@@ -166,7 +169,7 @@ def one_line(markdown: str) -> str:
 def statement(audit: Audit, claim: Claim) -> Statement:
     counting = [finding for finding in claim.findings if finding.counts]
     failing = [f for f in counting if f.verdict is not Verdict.SUPPORTED and f.kind != "gap"]
-    failing.sort(key=lambda finding: list(Verdict).index(finding.verdict))
+    failing.sort(key=urgency)
     beneath = {text for name in claim.rests_on for text in audit.claim(name).reservations}
     own = [text for text in claim.reservations if text not in beneath]
     return Statement(
@@ -176,6 +179,7 @@ def statement(audit: Audit, claim: Claim) -> Statement:
         failing=failing,
         instead=_instead(audit, claim, failing),
         gaps=_gaps(audit, claim, counting),
+        unexamined=_unexamined(audit, claim),
         held_up_by=_held_up_by(audit, claim),
         reservations=own,
         inherited=len(claim.reservations) - len(own),
@@ -191,6 +195,8 @@ def reasons(audit: Audit, statement: Statement, elsewhere: str) -> Iterator[Reas
     if holds:
         reach = claim.holds_up_to and f"Holds up to {claim.holds_up_to} stakes."
         yield Reason(" ".join(filter(None, [statement.basis, reach])))
+    if statement.unexamined:
+        yield Reason(statement.unexamined)
     if holds and claim.sampling:
         yield Reason(claim.sampling, "Choice of items", "author")
     for finding in statement.failing[:_FINDINGS]:
@@ -253,6 +259,21 @@ def _gaps(audit: Audit, claim: Claim, counting: list[Finding]) -> str | None:
         return "It has no evidence of its own." if alone else None
     shown = labels if len(labels) <= 5 else [*labels[:4], f"{len(labels) - 4} more"]
     return f"No evidence yet on: {', '.join(shown)}."
+
+
+def _unexamined(audit: Audit, claim: Claim) -> str | None:
+    if claim.verdict is not Verdict.SUPPORTED or not claim.unexamined:
+        return None
+    labels = (audit.threats.get(threat, threat) for threat in claim.unexamined)
+    return f"Not examined at {audit.stakes} stakes: {', '.join(labels)}."
+
+
+def unread(data: DataSummary, most: int | None = None) -> str | None:
+    """What the user's files hold, and nothing read."""
+    names = [f"`{name}`" for name in data.unread[:most]]
+    if more := len(data.unread) - len(names):
+        names.append(f"and {more:,} more")
+    return f"Not read: {', '.join(names)}." if names else None
 
 
 def _held_up_by(audit: Audit, claim: Claim) -> str | None:

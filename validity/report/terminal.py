@@ -161,6 +161,8 @@ def _print_scores(screen: Screen, audit: Audit, data: DataSummary) -> None:
         screen.say(f"and {len(scores) - len(shown):,} more", 2, "dim")
     for sentence in data.shows:
         screen.say(sentence, 2)
+    if unread := summary.unread(data, _NOTES):
+        screen.say(unread, 2, "dim")
 
 
 def _print_statement(screen: Screen, audit: Audit, statement: Statement) -> None:

@@ -16,7 +16,7 @@ from validity.checks.wording import Remedy, Result, Wording
 from validity.data.scope import Scope
 from validity.data.spec import Some
 from validity.problems import listed
-from validity.record import Chart, Verdict
+from validity.record import Chart, Verdict, figure
 from validity.stats.arrays import Floats
 from validity.stats.correlations import Correlations, Excesses, spearman
 from validity.stats.effects import Effects
@@ -141,7 +141,8 @@ def describe(result: Result[ConvergenceOptions, Facts]) -> Wording:
         strength = {Verdict.SUPPORTED: "clearly weaker", Verdict.REFUTED: "clearly stronger"}
         summary += (
             f" With {different}, which measures something else, it is "
-            f"{facts.unrelated[different]:z.2f}: {strength.get(distinct, 'not clearly weaker')}"
+            f"{figure(facts.unrelated[different], 'number')}: "
+            f"{strength.get(distinct, 'not clearly weaker')}"
             f"{f' than with {same}' if weakest else ''}."
         )
     if result.supported:

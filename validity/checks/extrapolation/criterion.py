@@ -11,10 +11,10 @@ from validity.checks.check import Check
 from validity.checks.exhibits import intervals_chart
 from validity.checks.measurement import Bar, Measurement, Table
 from validity.checks.options import NumberColumn, Options
-from validity.checks.wording import Remedy, Result, Wording
+from validity.checks.wording import Remedy, Result, Wording, between
 from validity.data.scope import Scope
 from validity.problems import counted
-from validity.record import Chart, Verdict
+from validity.record import Chart, Verdict, figure
 from validity.stats.arrays import Floats, Mask
 from validity.stats.correlations import MIN_SYSTEMS, Correlations, spearman
 from validity.stats.order import descending
@@ -113,7 +113,7 @@ def describe(result: Result[CriterionOptions, Facts]) -> Wording:
         leaders = facts.leaders[0]
         summary += (
             f" Among the best {facts.leaders.count[0]}, where choices are made, it is "
-            f"{leaders.estimate:z.2f} ({field.limits(leaders)})."
+            f"{figure(leaders.estimate, 'number')} ({between(leaders, 'number')})."
         )
     if facts.lacking:
         summary += f" This leaves out {counted(facts.lacking, 'system')} with no {column}."
@@ -123,7 +123,7 @@ def describe(result: Result[CriterionOptions, Facts]) -> Wording:
     whom = "the leaders" if options.top else "these systems"
     instead = (
         f"Among {whom}, better scores go with better {column}: the rank correlation lies in the "
-        f"range {field.limits(found)}."
+        f"range {between(found, 'number')}."
         if found.low > 0
         else f"The scores rank {whom} on this benchmark, and are not shown to predict {column}."
     )

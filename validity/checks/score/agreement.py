@@ -77,10 +77,8 @@ def describe(result: Result[AgreementOptions, Compared]) -> Wording:
         who = f"The weakest judge, {found.judges[at]}, agrees with `{against}`"
     else:
         who = f"The judge{found.judges[0] and f' {found.judges[0]}'} agrees with `{against}`"
-    kind = "approximate 95% interval" if result.statistic.approximate else "95% interval"
     summary = (
-        f"{who} at {result.statistic.estimate:z.2f} ({kind} {result.statistic.low:z.2f} to "
-        f"{result.statistic.high:z.2f}), where 0 is chance, 1 is perfect and {result.limit} is "
+        f"{who} at {result.found}, where 0 is chance, 1 is perfect and {result.limit} is "
         f"needed. This rests on {counted(found.answers, 'answer')}."
     )
     favoured = result.also.get("favour", Verdict.SUPPORTED)
@@ -92,7 +90,8 @@ def describe(result: Result[AgreementOptions, Compared]) -> Wording:
         summary += f" Agreement cannot be measured for {listed(found.lacking, 3)}."
     if result.verdict is Verdict.REFUTED:
         return Wording(summary, _instead(result), _mend(result))
-    instead = f"Agreement is at least {result.statistic.low:z.2f} on answers like those compared."
+    least = figure(result.statistic.low or 0, "number")
+    instead = f"Agreement is at least {least} on answers like those compared."
     if (result.statistic.low or 0) <= 0:
         instead = "The scores are the judge's opinion, which is not yet shown to beat chance."
     if found.lacking:

@@ -18,7 +18,7 @@ from validity.data.dataset import Dataset, Filter
 from validity.data.scope import Scope
 from validity.data.spec import Choice, Where
 from validity.problems import counted, quoted
-from validity.record import Chart, Verdict, figure
+from validity.record import Chart, Verdict, figure, fixed
 from validity.stats.arrays import Codes, Floats, Mask, combine, per_group, row_means
 from validity.stats.effects import Interval
 from validity.stats.means import Means
@@ -177,7 +177,7 @@ def _screen(scope: Scope, impossible: dict[int, str]) -> tuple[list[int], list[s
             f"Its {takers[item]} systems earn {figure(means[item].round(9), 'share')} of the marks"
         )
         if correlation[item] < -0.005:
-            reason += f"; the weaker ones do better (correlation {correlation[item].round(9):.2f})"
+            reason += f"; the weaker ones do better (correlation {fixed(correlation[item], 2)})"
         if alike[item] > 1:
             reason += f"; {alike[item]} give the same wrong answer"
         suspects.append(int(item))

@@ -131,8 +131,15 @@ function lookUp() {
 }
 
 function figure(value, unit) {
-  if (unit === "number") return value.toLocaleString("en", { maximumSignificantDigits: 4 });
-  return (100 * value).toFixed(1) + (unit === "share" ? "%" : "");
+  // As `record.figure` rounds: from ten digits, with a half going to the even digit.
+  const shown = (number, digits) =>
+    new Intl.NumberFormat("en", { ...digits, roundingMode: "halfEven" }).format(number.toPrecision(10));
+  if (unit === "number") {
+    const size = Math.abs(value);
+    return shown(value, size < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: size < 1000 ? 1 : 0 });
+  }
+  const text = shown(100 * value, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+  return unit === "share" ? text.replace(/\.0$/, "") + "%" : text;
 }
 
 function weigh(form) {
