@@ -1,8 +1,10 @@
 """Flags that several commands share."""
 
+import csv
 import functools
 import inspect
 import re
+import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from enum import StrEnum
@@ -54,7 +56,8 @@ class DataFlags:
         str | None, _flag("--scale", "LOW,HIGH", "The lowest and highest score possible.")
     ] = None
     value: Annotated[
-        list[str] | None, _flag("--value", "TEXT=NUMBER", "What a grade in words stands for.")
+        list[str] | None,
+        _flag("--value", "TEXT=NUMBER", "What a grade or a code stands for. With null, no score."),
     ] = None
     higher_is_better: Annotated[
         bool | None,
@@ -103,17 +106,13 @@ class DataFlags:
             "sheet",
         ):
             keys[name] = getattr(self, name)
-        keys["design"] = [name for given in self.design or [] for name in given.split(",")]
-        keys["own_failures"] = [
-            name for given in self.own_failure or [] for name in given.split(",")
-        ]
-        keys["columns"] = {
-            ours: theirs.split(",") for ours, theirs in pairs("--column", self.column)
-        }
+        keys["design"] = [name for given in self.design or [] for name in _names(given)]
+        keys["own_failures"] = [name for given in self.own_failure or [] for name in _names(given)]
+        keys["columns"] = {ours: _names(theirs) for ours, theirs in pairs("--column", self.column)}
         keys["where"] = {
-            column.removesuffix("!"): {"not": values.split(",")}
+            column.removesuffix("!"): {"not": _names(values)}
             if column.endswith("!")
-            else values.split(",")
+            else _names(values)
             for column, values in pairs("--where", self.where)
         }
         metric = "score"
@@ -133,7 +132,7 @@ class DataFlags:
                 raise InputError(Problem(cause, "Add `--higher-is-better` or `--lower-is-better`."))
             keys["columns"]["score"] = [self.metric]
         told: dict[str, Any] = {"scale": self._scale(), "higher_is_better": self.higher_is_better}
-        told["values"] = dict(pairs("--value", self.value)) or None
+        told["values"] = dict(pairs("--value", self.value, last=True)) or None
         if (
             told := {key: value for key, value in told.items() if value is not None}
         ) or metric != "score":
@@ -155,10 +154,16 @@ class DataFlags:
         return list(found.groups())
 
 
-def pairs(flag: str, given: Sequence[str] | None) -> list[tuple[str, str]]:
-    """Values of the form `name=value`."""
-    found = [text.partition("=") for text in given or []]
-    if wrong := [name for name, equals, _ in found if not (name and equals)]:
+def _names(text: str) -> list[str]:
+    """Names between commas. One that holds a comma is in double quotes, as in CSV."""
+    quoted = re.fullmatch(r'(?=.*,)("([^"]|"")*"|[^",\r\n]*)(,("([^"]|"")*"|[^",\r\n]*))*', text)
+    return next(csv.reader([text])) if quoted else text.split(",")
+
+
+def pairs(flag: str, given: Sequence[str] | None, *, last: bool = False) -> list[tuple[str, str]]:
+    """Values of the form `name=value`. With `last`, it is the name that may hold a `=`."""
+    found = [text.rpartition("=") if last else text.partition("=") for text in given or []]
+    if wrong := ["".join(parts) for parts in found if not (parts[0] and parts[1])]:
         raise InputError(
             *(
                 Problem(f"`{flag} {text}` has no `name=`.", f"Write `{flag} NAME=VALUE`.")
@@ -168,9 +173,8 @@ def pairs(flag: str, given: Sequence[str] | None) -> list[tuple[str, str]]:
     names = [name.strip() for name, _, _ in found]
     plain = [name.removesuffix("!").casefold() for name in names]
     if twice := [name for name in plain if plain.count(name) > 1]:
-        raise InputError(
-            Problem(f"`{flag}` sets `{twice[0]}` twice.", f"Give it once: `{flag} {twice[0]}=A,B`.")
-        )
+        several = f": `{flag} {shlex.quote(f'{twice[0]}=A,B')}`" * (flag == "--where")
+        raise InputError(Problem(f"`{flag}` sets `{twice[0]}` twice.", f"Give it once{several}."))
     return [(name, value.strip()) for name, (_, _, value) in zip(names, found, strict=True)]
 
 

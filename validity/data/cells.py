@@ -118,15 +118,23 @@ class Numbers:
 
 
 def as_numbers(
-    column: "pd.Series[Any]", values: Mapping[str, float] | None = None, *, percent: float = 0.01
+    column: "pd.Series[Any]",
+    values: Mapping[str, float | None] | None = None,
+    *,
+    percent: float = 0.01,
 ) -> Numbers:
     """Read numbers as people write them. `percent` is what `1%` stands for."""
+    given = {
+        folded(text).replace("−", "-"): math.nan if number is None else number
+        for text, number in (values or {}).items()
+    }
+    # A code is the same code however it is spelt: -1, -1.0 or -1,0.
+    codes = {_number(text, decimal=False, pointed=False)[0]: given[text] for text in given}
     if pd.api.types.is_numeric_dtype(column) and not values:
         numbers = column.to_numpy(dtype=float, na_value=np.nan)
         infinite = np.flatnonzero(np.isinf(numbers))
         return Numbers(numbers, {str(numbers[at]): int(at) for at in infinite[:1]})
     labels = used(as_labels(column))
-    given = {folded(text): number for text, number in (values or {}).items()}
     texts = [folded(name).replace("−", "-") for name in names_of(labels)]
     digits = [text.removesuffix("%").strip() for text in texts]
     # 1,234 could be either, so let the rest of the column tell.
@@ -137,8 +145,10 @@ def as_numbers(
     readings: dict[str, str] = {}
     for code, (name, text, plain) in enumerate(zip(names_of(labels), texts, digits, strict=True)):
         number, kind = _number(plain, decimal=decimal, pointed=pointed)
-        if text in given:
-            number, kind = given[text], None
+        if text in given or (number is not None and number in codes and text == plain):
+            meant = given[text] if text in given else codes[number]
+            number, kind = meant, f"code {plain if number is None else number}"
+            kind = kind if math.isnan(meant) else None
         elif text in _WORDS:
             number, kind = _WORDS[text], text or None
         elif number is not None and text.endswith("%"):

@@ -209,11 +209,11 @@ def _sum_up_the_rest(
     return np.zeros(len(scores), dtype=bool)
 
 
-def _score_values(spec: DataSpec) -> dict[str, float]:
+def _score_values(spec: DataSpec) -> dict[str, float | None]:
     return next((m.values for name, m in spec.metrics.items() if column_key(name) == "score"), {})
 
 
-def _holds_numbers(table: Table, name: str, values: dict[str, float] | None = None) -> bool:
+def _holds_numbers(table: Table, name: str, values: dict[str, float | None] | None = None) -> bool:
     """A stray word does not disqualify a column. It is reported once the column is read."""
     numbers = as_numbers(table.frame[name], values)
     return bool(numbers.ambiguous) or not np.isnan(numbers.values).all()

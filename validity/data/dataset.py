@@ -1,7 +1,7 @@
 """A data set once read: results, the attributes joined to them, and the metrics in them."""
 
 import hashlib
-import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,6 +20,7 @@ from validity.data.cells import (
     labelled,
     names_of,
 )
+from validity.data.pasting import flow, paste_values
 from validity.data.spec import Choice, DataSpec, MetricSpec
 from validity.data.tables import Table, column_key
 from validity.problems import InputError, Problem, Problems, counted, listed, suggest
@@ -252,6 +253,9 @@ class Dataset:
             mend = (
                 "Correct the value or the scale, or give the row a `status` that says what failed."
             )
+            if codes := _codes_among(values[wrong]):
+                line = paste_values(name, spec, dict.fromkeys(codes))
+                mend += f" If {listed(codes)} stands for no score, say so: {line}."
             raise InputError(self.problem(cause, mend, at))
         if scale is not None and outside.any():
             values = np.where(outside, np.nan, values)
@@ -286,12 +290,13 @@ class Dataset:
                 )
             else:
                 cause = f"The {column} `{text[:60]}` is not a number."
-                quoted = text if text.isalnum() else json.dumps(text[:60], ensure_ascii=False)
-                mend = (
-                    "Correct it, leave it blank, or give the number that each such text stands "
-                    f"for: `metrics: {{{column}: {{values: {{{quoted}: NUMBER}}}}}}` "
-                    f"(`--value {quoted}=NUMBER`)."
-                )
+                mend = "Correct it, or leave it blank."
+                if len(text) <= 60:
+                    spec = self.declared.get(column, MetricSpec())
+                    mend = (
+                        "Correct it, leave it blank, or give the number that each such text stands "
+                        f"for (`null` for none): {paste_values(column, spec, {text: 'NUMBER'})}."
+                    )
             problems.append(place(cause, mend, at))
         if (more := len(found.unread) - len(problems)) > 0:
             cause = (
@@ -307,7 +312,15 @@ def by_outcome(column: str) -> Problem:
 
 
 def scale_hint(metric: str) -> str:
-    return f"Declare it: `metrics: {{{metric}: {{scale: [LOW, HIGH]}}}}` (`--scale LOW,HIGH`)."
+    entry = flow({metric: {"scale": ["LOW", "HIGH"]}})
+    return f"Declare it: `metrics: {entry}` (`--scale LOW,HIGH`)."
+
+
+def _codes_among(outside: Floats) -> list[str]:
+    """These values, if all look like codes for no score. Any other puts the scale in doubt."""
+    texts = [f"{value + 0:.15g}" for value in np.unique(outside)[:4]]
+    usual = all(re.fullmatch(r"0|-1|-9|-100|-?(9{2,}|9+[78]|88+|77+)", text) for text in texts)
+    return texts if usual and len(texts) <= 3 else []
 
 
 def _same(name: str, value: str) -> bool:

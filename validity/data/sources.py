@@ -70,7 +70,8 @@ class Sources:
         return table
 
     def _read_logs(self, paths: Sequence[Path]) -> Table:
-        values = self.spec.metrics["score"].values if "score" in self.spec.metrics else {}
+        given = self.spec.metrics["score"].values if "score" in self.spec.metrics else {}
+        values = {text: np.nan if number is None else number for text, number in given.items()}
         self.logs = read_logs(paths, metric=self.spec.log_metric, base=self.base, values=values)
         self.notes += self.logs.notes
         self.inputs += [

@@ -15,6 +15,7 @@ from pydantic import (
 from pydantic.json_schema import JsonSchemaValue
 
 T = TypeVar("T")
+_UNSCORED = ("", "null", "none", "~", "na", "nan")
 
 
 class Model(BaseModel):
@@ -35,6 +36,11 @@ def _as_list(value: Any) -> Any:
 
 def _as_text(value: Any) -> Any:
     return str(value).lower() if isinstance(value, bool) else value
+
+
+def _as_unscored(value: Any) -> Any:
+    blank = isinstance(value, str | float) and str(value).strip().lower() in _UNSCORED
+    return None if blank else value
 
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -82,8 +88,8 @@ class MetricSpec(Model):
     scale: tuple[float, float] | None = None
     """The lowest and highest value possible, not those observed."""
     higher_is_better: bool | None = None
-    values: dict[Label, float] = {}
-    """The number that each text stands for."""
+    values: dict[Label, Annotated[float | None, BeforeValidator(_as_unscored)]] = {}
+    """The number that each text or code stands for. With `null`, it is unscored."""
     definition: str | None = None
 
     @model_validator(mode="after")

@@ -16,6 +16,7 @@ from validity.checks.registry import built_in
 from validity.data.cells import names_of
 from validity.data.dataset import Dataset
 from validity.data.load import Frames, load_dataset
+from validity.data.pasting import flow
 from validity.data.scope import Scope
 from validity.data.sources import name_of, shown, stem_of
 from validity.data.spec import DataSpec
@@ -27,7 +28,6 @@ from validity.engine.trials import Trials
 from validity.problems import counted, listed, quoted
 from validity.record import Audit, Stage, Stakes, Verdict
 
-_KEYWORDS = ("null", "true", "false", "yes", "no", "on", "off")  # of YAML
 # Checks of the generalization stage that bear on other claims than `scores`.
 _CLAIMS_OF = {
     "headroom": ["measures"],
@@ -66,7 +66,7 @@ class Hint:
 
     @property
     def advice(self) -> str:
-        return f"To use it, add `{self.key}: {_flow(self.value)}` to the data set (`{self.flags}`)."
+        return f"To use it, add `{self.key}: {flow(self.value)}` to the data set (`{self.flags}`)."
 
 
 @dataclass(frozen=True)
@@ -92,26 +92,26 @@ class Draft:
             f"# yaml-language-server: $schema={SCHEMA_FILE}",
             "# A draft, fitted to the columns. Make its claims your own, then audit it.",
             "format: 1",
-            f"title: {_flow(title)}",
+            f"title: {flow(title)}",
             "use:",
             f"  stakes: {self.stakes}  # low: research. medium: publication. high: procurement.",
             "# construct:",
             "#   name: the ability that the benchmark is meant to measure",
             "#   definition: One sentence on what it is, and what it is not.",
             "#   facets: [its, parts]  # and label each item with one, in a column `facet`",
-            *([f"data_dir: {_flow(data_dir)}"] if data_dir and data_dir != "." else []),
+            *([f"data_dir: {flow(data_dir)}"] if data_dir and data_dir != "." else []),
             "data:",
             "  main:" if keys else "  main: {}",
-            *(f"    {key}: {_flow(value)}" for key, value in keys.items()),
+            *(f"    {key}: {flow(value)}" for key, value in keys.items()),
         ]
         for hint in self.hints():
-            lines += [*_comment(hint.found, 4), f"    # {hint.key}: {_flow(hint.value)}"]
+            lines += [*_comment(hint.found, 4), f"    # {hint.key}: {flow(hint.value)}"]
         lines += ["    # sampling: How the items were chosen.", "claims:"]
         tried = [
             found for check in built_in().values() for found in self.trials.drafted(check, scope)
         ]
         for name, (stage, says) in _claims(scope).items():
-            lines += [f"  {name}:", f"    stage: {stage}", f"    says: {_flow(says)}"]
+            lines += [f"  {name}:", f"    stage: {stage}", f"    says: {flow(says)}"]
             lines += [] if stage == "score" else ["    rests_on: [recorded]"]
             lines += self._evidence(
                 stage, [(written, t) for written, t in tried if name in _homes(t)]
@@ -121,7 +121,7 @@ class Draft:
             "  # adopt:",
             "  #   stage: decision",
             "  #   says: We should use this system.",
-            f"  #   choose: {_flow(scope.systems[scope.order[0]])}",
+            f"  #   choose: {flow(scope.systems[scope.order[0]])}",
             f"  #   rests_on: [measures, {'leader' if 'leader' in _claims(scope) else 'scores'}]",
             "  #   evidence:",
             "  #     - check: requirement  # the least that would do",
@@ -150,7 +150,7 @@ class Draft:
             if trial.verdict(self.stakes) is not Verdict.UNTESTED:
                 answered.update(trial.check.answers)
                 lines.append(f"      - check: {trial.check.name}  # {trial.check.question}")
-                lines += [f"        {key}: {_flow(value)}" for key, value in written.items()]
+                lines += [f"        {key}: {flow(value)}" for key, value in written.items()]
         for threat in owed(stage, "medium"):
             if threat not in answered and THREATS[threat].stage == stage:
                 remedy = remedy_for(threat, Scope.of(self.dataset), self.trials)
@@ -238,18 +238,3 @@ def _comment(text: str, indent: int) -> list[str]:
     printable = "".join(character if character.isprintable() else " " for character in text)
     start = f"{' ' * indent}# "
     return textwrap.wrap(printable, 100, initial_indent=start, subsequent_indent=f"{start}  ")
-
-
-def _flow(value: Any, *, nested: bool = False) -> str:
-    """A value as YAML on one line, in quotes wherever it could be misread."""
-    if isinstance(value, dict):
-        pairs = (f"{_flow(k, nested=True)}: {_flow(v, nested=True)}" for k, v in value.items())
-        return f"{{{', '.join(pairs)}}}"
-    if isinstance(value, list):
-        return f"[{', '.join(_flow(part, nested=True) for part in value)}]"
-    if isinstance(value, str):
-        plain = r"[^\W\d]|\.\.?/", r"[\w ./()'-]*" if nested else r"[\w ./()',?-]*"
-        if re.fullmatch(f"({plain[0]}){plain[1]}(?<! )", value) and value.lower() not in _KEYWORDS:
-            return value
-        return json.dumps(value, ensure_ascii=not value.isprintable())
-    return json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value)
