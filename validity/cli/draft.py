@@ -30,7 +30,7 @@ def command(
 ) -> None:
     """Write a commented argument, fitted to the results, to edit."""
     from validity.argument.validation import validate
-    from validity.data.load import load_dataset
+    from validity.data.bare import load_bare, notes_on_tables
     from validity.data.sources import name_of, shown
     from validity.data.spec import DataSpec
     from validity.engine.draft import Draft, is_argument
@@ -43,7 +43,8 @@ def command(
     spec = validate(DataSpec, data.keys(results))
     with output.progress() as progress:
         progress("Reading the results")
-        draft = Draft(load_dataset(spec), spec, Path(), Trials(progress=progress), stakes.value)
+        dataset, spec = load_bare(spec)
+        draft = Draft(dataset, spec, Path(), Trials(progress=progress), stakes.value)
         text = draft.text(data_dir=shown(Path(), path.parent))
     if path == Path("-"):
         print(text, end="")
@@ -53,4 +54,6 @@ def command(
     output.say(
         f"Wrote {path.as_posix()}, and beside it a schema with which editors complete and check it."
     )
+    for note in notes_on_tables(spec, Path()):
+        output.say(note)
     output.say(f"Edit it, then: {shlex.join(['validity', 'audit', path.as_posix()])}")

@@ -74,6 +74,9 @@ class DataFlags:
         list[str] | None,
         _flag("--own-failure", "STATUS", "A status that is the system's own fault."),
     ] = None
+    ok_status: Annotated[
+        list[str] | None, _flag("--ok-status", "STATUS", "A further status that is fine.")
+    ] = None
     reference_variant: Annotated[
         str | None, _flag("--reference-variant", "NAME", "The variant that enters the score.")
     ] = None
@@ -108,6 +111,7 @@ class DataFlags:
             keys[name] = getattr(self, name)
         keys["design"] = [name for given in self.design or [] for name in _names(given)]
         keys["own_failures"] = [name for given in self.own_failure or [] for name in _names(given)]
+        keys["ok_statuses"] = [name for given in self.ok_status or [] for name in _names(given)]
         keys["columns"] = {ours: _names(theirs) for ours, theirs in pairs("--column", self.column)}
         keys["where"] = {
             column.removesuffix("!"): {"not": _names(values)}

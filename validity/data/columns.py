@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from validity.data.cells import Labels, among, as_numbers, constant, labelled, names_of, stacked
+from validity.data.likeness import is_prose, is_shared
 from validity.data.spec import DataSpec
 from validity.data.tables import Table, column_key, keep_rows
 from validity.problems import (
@@ -81,7 +82,15 @@ def name_columns(table: Table, spec: DataSpec) -> dict[str, list[str]]:
         ):
             continue
         candidates = _candidates(table, ours, set(map(column_key, taken)))
-        if len(candidates) == 1:
+        if (
+            ours == "item"
+            and len(candidates) > 1
+            and (one := _id_or_text(table, candidates, sources))
+        ):
+            sources[ours] = [one]
+            others = quoted(table.headers[name] for name in candidates if name != one)
+            table.note(f"column `{table.headers[one]}` taken as `item`, and not {others}.")
+        elif len(candidates) == 1:
             sources[ours] = candidates
             table.note(f"column `{table.headers[candidates[0]]}` taken as `{ours}`.")
         elif candidates and ours in ("system", "item", "score"):
@@ -96,18 +105,21 @@ def name_columns(table: Table, spec: DataSpec) -> dict[str, list[str]]:
     return sources
 
 
-def name_key(table: Table, key: str, sources: list[str]) -> None:
-    """Give a table of attributes its `item` or `system` column."""
+def name_key(table: Table, key: str, sources: list[str]) -> list[str]:
+    """Give a table of attributes its `item` or `system` column. Returns those it was made from."""
     if sources and set(sources) <= set(table.frame):
         table.frame[key] = _joined(table, sources)
-    elif key not in table.frame:
-        candidates = _candidates(table, key, ())
+    elif key in table.frame:
+        sources = [key]
+    else:
+        sources = candidates = _candidates(table, key, ())
         if len(candidates) != 1:
             mend = f"Name the column of ids `{key}`, or as in the results."
             raise InputError(table.problem(f"There is no column `{key}` to join on.", mend))
         table.frame[key] = table.frame[candidates[0]]
         table.note(f"column `{table.headers[candidates[0]]}` taken as `{key}`.")
     table.frame[key] = table.labels(key)
+    return sources
 
 
 def mapping_hint(ours: str, *theirs: str) -> str:
@@ -127,8 +139,8 @@ def no_score(table: Table) -> Problem:
     return table.problem(f"There is no column `score` among {columns}.", mend)
 
 
-def lengthen(table: Table, spec: DataSpec, sources: dict[str, list[str]]) -> None:
-    """Turn a column per system into a row per system."""
+def lengthen(table: Table, spec: DataSpec, sources: dict[str, list[str]]) -> list[str]:
+    """Turn a column per system into a row per system. Returns those columns."""
     named = [*ALIASES, *spec.design, *spec.where, spec.cluster, spec.weights and spec.weights.by]
     kept = {*map(column_key, named), *(name for names in sources.values() for name in names)}
     values = _score_values(spec)
@@ -150,6 +162,7 @@ def lengthen(table: Table, spec: DataSpec, sources: dict[str, list[str]]) -> Non
         system=stacked([constant(table.headers[name], size) for name in systems]),
         score=stacked([table.labels(name) for name in systems]),
     )
+    return systems
 
 
 def drop_summary_rows(table: Table, spec: DataSpec) -> None:
@@ -222,6 +235,20 @@ def _holds_numbers(table: Table, name: str, values: dict[str, float | None] | No
 def _candidates(table: Table, ours: str, taken: Collection[str]) -> list[str]:
     spelt = {name.replace(" ", "_").replace("-", "_"): name for name in table.headers}
     return [spelt[alias] for alias in ALIASES[ours] if alias in spelt and spelt[alias] not in taken]
+
+
+def _id_or_text(table: Table, candidates: list[str], sources: dict[str, list[str]]) -> str | None:
+    """The one id beside the questions' text. But the text, if the id only numbers the rows."""
+    ids = [name for name in candidates if not is_prose(table.labels(name))]
+    if len(ids) != 1:
+        return None
+    systems = [
+        table.labels(name) for name in sources.get("system", ["system"]) if name in table.frame
+    ]
+    texts = [name for name in candidates if name not in ids]
+    if not is_shared(table.labels(ids[0]), systems) and is_shared(table.labels(texts[0]), systems):
+        return texts[0] if len(texts) == 1 else None
+    return ids[0]
 
 
 def _joined(table: Table, names: list[str]) -> "Labels | pd.Series[float]":

@@ -8,7 +8,7 @@ import pandas as pd
 from validity.data import columns
 from validity.data.cells import among, names_of
 from validity.data.columns import KEYS
-from validity.data.dataset import FILE, Dataset
+from validity.data.dataset import ERRORED, FILE, Dataset
 from validity.data.tables import column_key
 from validity.problems import InputError, Problem, Problems, counted, listed, nearest, suggest
 from validity.stats.arrays import Codes, Mask, combine, per_group
@@ -72,7 +72,7 @@ def repeated(dataset: Dataset, key: Codes, distinct: int) -> Problem:
     free = [
         name
         for name in dataset.frame
-        if name not in (*keys, *dataset.outcomes, *dataset.declared, FILE)
+        if name not in (*keys, *dataset.outcomes, *dataset.declared, FILE, ERRORED)
     ]
     labels = {str(name): dataset.labels(str(name)) for name in free}
     left = {name: len(key) - combine([key, column.codes])[1] for name, column in labels.items()}

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -16,12 +16,15 @@ from validity.data.cells import (
     among,
     as_labels,
     as_numbers,
-    folded,
     labelled,
     names_of,
 )
+from validity.data.columns import KEYS
+from validity.data.contents import Contents
 from validity.data.pasting import flow, paste_values
 from validity.data.spec import Choice, DataSpec, MetricSpec
+from validity.data.statuses import OK_STATUSES as OK_STATUSES
+from validity.data.statuses import is_ok, status_key
 from validity.data.tables import Table, column_key
 from validity.problems import InputError, Problem, Problems, counted, listed, suggest
 from validity.record import Input
@@ -30,7 +33,8 @@ from validity.stats.arrays import Floats, Mask
 Level = Literal["row", "item", "system"]
 # The column that says which file each row of results came from.
 FILE = " file"
-OK_STATUSES = ("ok", "", "success", "succeeded", "completed", "complete", "done", "finished")
+# And the one that says where a column of errors holds one.
+ERRORED = " errored"
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,9 @@ class Dataset:
     outcomes: set[str]  # score, status, and the columns that they were made from
     inputs: list[Input]
     notes: list[str]
+    origins: dict[str, list[str]] = field(default_factory=dict)  # our column → the file's
+    score_name: str = "score"  # as the file or the log knew the headline
+    contents: Contents = field(default_factory=Contents)
     reference: str | None = None
     scopes: dict[Any, Any] = field(default_factory=dict)
     _metrics: dict[str, Metric] = field(default_factory=dict)
@@ -110,6 +117,18 @@ class Dataset:
         return (
             hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()
         )
+
+    @property
+    def unread_files(self) -> list[str]:
+        return list(self.contents.files)
+
+    def unread(self, read: Collection[str]) -> list[str]:
+        """Every column, sheet and table that nothing read, given the columns that checks did."""
+        spec = self.spec
+        named = [*spec.design, *spec.where, spec.cluster, spec.weights and spec.weights.by]
+        ours = {*KEYS, "status", "cached", *self.declared, *([] if self.has("item") else ["n"])}
+        ours.update(map(column_key, filter(None, [*read, *named])))
+        return self.contents.unread(ours, self.origins, self.tables)
 
     def has(self, column: str) -> bool:
         return column_key(column) in self.columns
@@ -188,22 +207,20 @@ class Dataset:
 
     @cached_property
     def own_failure(self) -> Mask:
-        own = set(map(_status, self.spec.own_failures))
+        own = set(map(status_key, self.spec.own_failures))
         status = self.labels("status")
-        return among(status, [name for name in names_of(status) if _status(name) in own])
+        return among(status, [name for name in names_of(status) if status_key(name) in own])
 
     @property
     def spells_out_ok(self) -> bool:
-        return any(
-            name and _status(name) in OK_STATUSES for name in names_of(self.labels("status"))
-        )
+        return any(name and is_ok(name, self.spec) for name in names_of(self.labels("status")))
 
     @cached_property
     def failed(self) -> Mask:
         """Rows that went wrong through no fault of the system."""
         status = self.labels("status")
-        fine = [name for name in names_of(status) if _status(name) in OK_STATUSES]
-        if taken := [f"`{name}`" for name in fine if _status(name) not in ("ok", "")]:
+        fine = [name for name in names_of(status) if is_ok(name, self.spec)]
+        if taken := [f"`{name}`" for name in fine if status_key(name) not in ("ok", "")]:
             self.note(f"The status {listed(taken)} is taken as ok.")
         if "" in fine and len(status.categories) > 1:
             self.note(f"A blank status is taken as {'unknown' if self.spells_out_ok else 'ok'}.")
@@ -263,6 +280,12 @@ class Dataset:
                 f"{counted(int(outside.sum()), 'failed row')} with `{name}` outside its scale "
                 "taken as unscored."
             )
+        if name == self.headline and (untrusted := self._untrusted(values, scale, better)).any():
+            values = np.where(untrusted, np.nan, values)
+            self.note(
+                f"Rows with an error were given marks, so the {name} of all "
+                f"{counted(int(untrusted.sum()), 'such row')} is in doubt, and they are unscored."
+            )
         own = np.isnan(values) & self.own_failure
         if scale is not None and better is not None and own.any():
             values = np.where(own, scale[0] if better else scale[1], values)
@@ -277,6 +300,18 @@ class Dataset:
                 f"{first.row} of {first.file}. Means leave those out."
             )
         return Metric(name, values, scale, better, spec.definition)
+
+    def _untrusted(
+        self, values: Floats, scale: tuple[float, float] | None, better: bool | None
+    ) -> Mask:
+        """The scored rows with an error, if any has marks: the scorer then did not heed errors."""
+        if ERRORED not in self.frame:
+            return np.zeros(len(values), dtype=bool)
+        errored: Mask = self.frame[ERRORED].to_numpy() & self.failed & ~np.isnan(values)
+        if not errored.any():
+            return errored
+        low, high = scale or (np.nanmin(values), np.nanmax(values))
+        return errored & bool((values[errored] != (high if better is False else low)).any())
 
     def _unread(self, column: str, found: Numbers, level: str | None) -> list[Problem]:
         place = self.problem if level is None else self.tables[level].problem
@@ -328,7 +363,3 @@ def _same(name: str, value: str) -> bool:
     spellings = {"true": "1", "false": "0"}
     first, second = (column_key(text).removesuffix(".0") for text in (name, value))
     return spellings.get(first, first) == spellings.get(second, second)
-
-
-def _status(name: str) -> str:
-    return folded(name).rstrip(".")

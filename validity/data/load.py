@@ -7,14 +7,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from validity.data import columns, consistency
+from validity.data import beside, columns, consistency
 from validity.data.cells import among, as_labels, constant, labelled, names_of, stacked
 from validity.data.columns import KEYS, ORIGINAL
-from validity.data.dataset import FILE, Dataset
+from validity.data.contents import Contents
+from validity.data.dataset import ERRORED, FILE, Dataset
 from validity.data.logs import Logs
-from validity.data.sources import Sources, stem_of
+from validity.data.pasting import commas, flag
+from validity.data.sources import Sources, shown
 from validity.data.spec import DataSpec, MetricSpec
-from validity.data.tables import Table, column_key, from_frame, keep_rows
+from validity.data.statuses import read_statuses
+from validity.data.tables import Table, column_key, from_frame, keep_rows, stem_of
 from validity.problems import InputError, Problem, Problems, counted, listed, quoted, suggest
 from validity.stats.arrays import combine
 
@@ -23,18 +26,30 @@ Frames = Mapping[str, pd.DataFrame]
 
 
 def load_dataset(
-    spec: DataSpec, base: Path = Path(), frames: Frames | None = None, name: str = "main"
+    spec: DataSpec,
+    base: Path = Path(),
+    frames: Frames | None = None,
+    name: str = "main",
+    *,
+    obstacles: Mapping[str, str] | None = None,
 ) -> Dataset:
+    """`obstacles` says, by path, what keeps a table beside the results from being used."""
     frames, sources, problems = frames or {}, Sources(spec, base), Problems()
     results: list[Table] = []
     made_from: dict[str, list[str]] = {}
+    origins: dict[str, list[str]] = {}
     with problems.gather():
         given = frames.get("results")
         results = sources.results() if given is None else [sources.frame(given, f"<{name}>")]
     for table in results:
         with problems.gather():
-            made_from |= _prepare(table, spec)
-    tables = {}
+            mapped, systems = _prepare(table, spec)
+            made_from |= mapped
+            own = {key: [key] for key in columns.ALIASES if key in table.headers}
+            wide = dict.fromkeys(["system", "score"], systems) if systems else {}
+            for key, theirs in (own | mapped | wide).items():
+                origins[key] = list(dict.fromkeys([*origins.get(key, []), *theirs]))
+    tables, ids = {}, {}
     for level, key, written in (("item", "items", spec.items), ("system", "systems", spec.systems)):
         with problems.gather(key):
             if key in frames:
@@ -42,14 +57,14 @@ def load_dataset(
             elif written:
                 tables[level] = sources.attributes(written, level)
             if level in tables:
-                _index(tables[level], level, made_from.get(level, []))
+                ids[level] = _index(tables[level], level, made_from.get(level, []))
     problems.raise_any()
     if sources.logs:
         spec = _with_logs(spec, sources.logs, tables)
         if own := [
             status for status in sources.logs.own_failures if status not in spec.own_failures
         ]:
-            flags = " ".join(f"--own-failure {status}" for status in own)
+            flags = " ".join(flag("own-failure", commas([status])) for status in own)
             sources.notes.append(
                 f"By the harness's own account, {quoted(own)} is the system's fault and no outage. "
                 f"To count it so, add it to `own_failures` (`{flags}`)."
@@ -61,7 +76,27 @@ def load_dataset(
         frame[key] = as_labels(frame[key]) if key in frame else constant("", len(frame))
     outcomes = {"score", "status", *made_from.get("score", []), *made_from.get("status", [])}
     notes = sources.notes + [note for table in (*results, *tables.values()) for note in table.notes]
-    dataset = Dataset(name, spec, frame, tables, present, outcomes, sources.inputs, notes)
+    telling = _may_tell_status([t for t in results if t is not sources.log_table], spec, origins)
+    if statuses := read_statuses(frame, telling, spec, made_from.get("status", [])):
+        frame["status"], frame[ERRORED] = statuses.labels, statuses.errored
+        origins["status"] = list(dict.fromkeys([*origins.get("status", []), *statuses.sources]))
+        present.add("status")
+        notes += statuses.notes
+    nearby = [] if "results" in frames else sources.unread(sources.beside())
+    contents = _contents(results, tables, ids, sources, nearby)
+    dataset = Dataset(
+        name,
+        spec,
+        frame,
+        tables,
+        present,
+        outcomes,
+        sources.inputs,
+        notes,
+        origins,
+        _score_name(spec, origins, contents, sources.logs),
+        contents,
+    )
     outcomes.add(dataset.headline)
     consistency.check_names(dataset)
     _keep_wanted_rows(dataset)
@@ -79,13 +114,89 @@ def load_dataset(
         consistency.check_counts(dataset)
     problems.raise_any()
     consistency.note_oddities(dataset)
+    for path in nearby:
+        key, written = beside.key_of(path), shown(path, base)
+        if not (getattr(spec, key) or key in frames):
+            obstacle = _obstacle(dataset, base, written, key) or (obstacles or {}).get(written)
+            dataset.note(beside.unused_note(key, written, obstacle))
     return dataset
 
 
-def _prepare(table: Table, spec: DataSpec) -> dict[str, list[str]]:
+def obstacle_to_joining(dataset: Dataset, table: Table, key: str) -> str | None:
+    level = beside.LEVELS[key]
+    shared = among(table.labels(level), names_of(dataset.labels(level))).any()
+    return None if shared else f"It lists none of their {key}."
+
+
+def _obstacle(dataset: Dataset, base: Path, written: str, key: str) -> str | None:
+    level = beside.LEVELS[key]
+    try:
+        table = Sources(dataset.spec, base).attributes(written, level)
+        _index(table, level, [name for name in dataset.origins.get(level, []) if name != level])
+    except InputError as error:
+        return error.problems[0].cause
+    return obstacle_to_joining(dataset, table, key)
+
+
+def _may_tell_status(
+    results: list[Table], spec: DataSpec, origins: dict[str, list[str]]
+) -> dict[str, str]:
+    """The columns that have no other part to play. A `where` on one does not count as such."""
+    parts = [*spec.metrics, *spec.design, spec.cluster, spec.weights and spec.weights.by]
+    parts += [name for ours, theirs in origins.items() if ours != "status" for name in theirs]
+    taken = set(map(column_key, filter(None, parts)))
+    return {
+        key: table.headers.get(key, key)
+        for table in results
+        for key in map(str, table.frame)
+        if key not in taken
+    }
+
+
+def _contents(
+    results: list[Table],
+    tables: dict[str, Table],
+    ids: dict[str, list[str]],
+    sources: Sources,
+    nearby: list[Path],
+) -> Contents:
+    headers = {
+        key: written
+        for table in reversed(results)
+        for key, written in table.headers.items()
+        # The reader of logs adds these itself, and a task is a part of each item's id.
+        if table is not sources.log_table or key not in ("harness", "metric", "task")
+    }
+    sheets = tuple(
+        f"{sheet} (a sheet of {table.name})"
+        for table in (*results, *tables.values())
+        for sheet in table.other_sheets
+        # One workbook may serve as the results and as a table of attributes.
+        if all(
+            sheet in other.other_sheets
+            for other in (*results, *tables.values())
+            if other.name == table.name
+        )
+    )
+    files = sources.unread([*sources.passed_over, *nearby])
+    return Contents(headers, sheets, tuple(sorted(shown(p, sources.base) for p in files)), ids)
+
+
+def _score_name(
+    spec: DataSpec, origins: dict[str, list[str]], contents: Contents, logs: Logs | None
+) -> str:
+    if logs and "score" not in spec.columns:
+        return spec.log_metric or "score"
+    headline = "score" if "score" in origins else column_key(next(iter(spec.metrics), "score"))
+    theirs = origins.get(headline, [headline])
+    one = len(theirs) == 1 and spec.layout == "long"
+    return contents.columns.get(theirs[0], headline) if one else headline
+
+
+def _prepare(table: Table, spec: DataSpec) -> tuple[dict[str, list[str]], list[str]]:
+    """Returns what each of our columns was made from, and the systems' columns of a wide table."""
     made_from = columns.name_columns(table, spec)
-    if spec.layout == "wide":
-        columns.lengthen(table, spec, made_from)
+    systems = columns.lengthen(table, spec, made_from) if spec.layout == "wide" else []
     if "score" not in table.frame and not set(map(column_key, spec.metrics)) - {"score"}:
         raise InputError(columns.no_score(table))
     columns.drop_summary_rows(table, spec)
@@ -100,11 +211,11 @@ def _prepare(table: Table, spec: DataSpec) -> dict[str, list[str]]:
         table.frame["system"] = constant(system, len(table.frame))
         table.note(f"no column `system`, so all rows are taken to be of one system, `{system}`.")
     table.frame[FILE] = constant(table.name, len(table.frame))
-    return made_from
+    return made_from, systems
 
 
-def _index(table: Table, key: str, made_from: list[str]) -> None:
-    columns.name_key(table, key, made_from)
+def _index(table: Table, key: str, made_from: list[str]) -> list[str]:
+    sources = columns.name_key(table, key, made_from)
     ids = pd.Series(table.labels(key))
     for wrong, cause in (
         (ids == "", "The row has no {key}."),
@@ -115,6 +226,7 @@ def _index(table: Table, key: str, made_from: list[str]) -> None:
             raise InputError(
                 table.problem(cause.format(key=key, id=ids[at]), f"Keep one row per {key}.", at)
             )
+    return sources
 
 
 def _with_logs(spec: DataSpec, logs: Logs, tables: dict[str, Table]) -> DataSpec:

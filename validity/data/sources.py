@@ -4,16 +4,26 @@ import glob
 import hashlib
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from validity.data.beside import LEVELS, key_of, other_than, tables_beside
 from validity.data.columns import header_names
 from validity.data.logs import Logs, holds_logs, read_logs
 from validity.data.spec import DataSpec
-from validity.data.tables import SUFFIXES, Table, from_frame, read_table, sha256_of, suffix_of
+from validity.data.tables import (
+    SUFFIXES,
+    Table,
+    from_frame,
+    read_table,
+    sha256_of,
+    stem_of,
+    suffix_of,
+)
 from validity.problems import InputError, Problem, Problems, listed, nearest
 from validity.record import Input
 
@@ -27,6 +37,8 @@ class Sources:
     inputs: list[Input] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     logs: Logs | None = None
+    log_table: Table | None = None
+    passed_over: list[Path] = field(default_factory=list)  # in a folder or glob that was named
 
     def results(self) -> list[Table]:
         if not self.spec.results:
@@ -45,9 +57,21 @@ class Sources:
                 ]
         if logs:
             with problems.gather("results"):
-                tables.append(self._read_logs(logs))
+                self.log_table = self._read_logs(logs)
+                tables.append(self.log_table)
         problems.raise_any()
         return tables
+
+    def beside(self) -> list[Path]:
+        """The `items` and `systems` tables in the folders of the results."""
+        paths: list[Path] = []
+        for written in self.spec.results or []:
+            with suppress(InputError):
+                paths += self._matching(written)
+        return tables_beside(paths)
+
+    def unread(self, paths: Sequence[Path]) -> list[Path]:
+        return other_than(paths, [self.base / source.path for source in self.inputs])
 
     def attributes(self, written: str, key: str) -> Table:
         """An `items` or `systems` table."""
@@ -74,6 +98,13 @@ class Sources:
         values = {text: np.nan if number is None else number for text, number in given.items()}
         self.logs = read_logs(paths, metric=self.spec.log_metric, base=self.base, values=values)
         self.notes += self.logs.notes
+        # JSON among logs is mostly the harness's own, and their notes account for the rest.
+        self.passed_over += [
+            file
+            for path in paths
+            for file in (_tables_under(path) if path.is_dir() else [])
+            if "json" not in suffix_of(file)
+        ]
         self.inputs += [
             Input(path=shown(path, self.base), sha256=sha256_of(path), rows=None)
             for path in sorted(self.logs.files)
@@ -89,14 +120,13 @@ class Sources:
         found = glob.glob(written, root_dir=self.base, recursive=True)  # noqa: PTH207 - may be absolute
         if not found:
             raise InputError(self._missing(written))
-        return self._without_attributes([self.base / name for name in sorted(found)])
+        paths = [self.base / name for name in sorted(found)]
+        self.passed_over += [path for path in paths if suffix_of(path) in SUFFIXES]
+        return self._without_attributes(paths)
 
     def _tables_in(self, folder: Path) -> list[Path]:
-        files = [
-            path
-            for path in sorted(folder.rglob("*"))
-            if suffix_of(path) in SUFFIXES and path.is_file() and path.name[0] not in ".~"
-        ]
+        files = _tables_under(folder)
+        self.passed_over += files
         named = [path for path in files if path.parent == folder and stem_of(path) == "results"]
         tables = named or self._without_attributes(files)
         name = shown(folder, self.base)
@@ -110,7 +140,8 @@ class Sources:
 
     def _without_attributes(self, paths: list[Path]) -> list[Path]:
         declared = [self.base / name for name in (self.spec.items, self.spec.systems) if name]
-        return [p for p in paths if p not in declared and stem_of(p) not in ("items", "systems")]
+        kept = [p for p in paths if p not in declared and stem_of(p) not in LEVELS]
+        return [path for path in kept if key_of(path) not in LEVELS] or kept
 
     def _missing(self, written: str) -> Problem:
         path = self.base / written
@@ -126,17 +157,20 @@ class Sources:
         return Problem(f"There is no file `{written}`.", mend)
 
 
+def _tables_under(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if suffix_of(path) in SUFFIXES and path.is_file() and path.name[0] not in ".~"
+    ]
+
+
 def shown(path: Path, base: Path) -> str:
     """A path as records and messages give it: relative, and with forward slashes."""
     try:
         return Path(os.path.relpath(path, base)).as_posix()
     except ValueError:  # on another drive
         return path.as_posix()
-
-
-def stem_of(path: Path) -> str:
-    """The file's name without its format or compression."""
-    return Path(path.stem if path.suffix.lower() == ".gz" else path.name).stem
 
 
 def name_of(results: Path) -> str:

@@ -129,6 +129,8 @@ class DataSpec(Model):
     weights: Weights | None = None
     own_failures: Some[Text] = []
     """Statuses that are the system's own fault. They count as ok, and score worst if unscored."""
+    ok_statuses: Some[Text] = []
+    """Further statuses that mean that nothing went wrong."""
     sampling: str | None = None
     """How the items were chosen."""
     where: Where = {}

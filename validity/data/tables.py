@@ -8,7 +8,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, cast
@@ -37,6 +37,7 @@ class Table:
     frame: pd.DataFrame
     headers: dict[str, str]  # as written
     notes: list[str] = field(default_factory=list)
+    other_sheets: list[str] = field(default_factory=list)  # that hold something
 
     def labels(self, column: str) -> Labels:
         return as_labels(self.frame[column])
@@ -55,6 +56,11 @@ def column_key(name: object) -> str:
 
 def suffix_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def stem_of(path: Path) -> str:
+    """The file's name without its format or compression."""
+    return Path(path.stem if path.suffix.lower() == ".gz" else path.name).stem
 
 
 def sha256_of(path: Path) -> str:
@@ -237,7 +243,8 @@ def _workbook(path: Path, name: str, wanted: Collection[str], sheet: str | None)
     body = sheets[title].iloc[at + 1 :]
     columns = [as_labels(column.map(text_of)) for _, column in body.items()]
     notes = [f"sheet `{title}` read."] if len(filled) > 1 and not sheet else []
-    return _table(name, starts[title][at], columns, at + 2, notes + _above(starts[title][:at]))
+    table = _table(name, starts[title][at], columns, at + 2, notes + _above(starts[title][:at]))
+    return replace(table, other_sheets=[str(other) for other in filled if other != title])
 
 
 def _parquet(path: Path, name: str) -> Table:

@@ -13,7 +13,8 @@ from validity.argument.document import Document, read_document
 from validity.argument.model import Entry, Use
 from validity.argument.validation import validate
 from validity.checks.options import Setting
-from validity.data.load import Frames, load_dataset
+from validity.data.bare import load_bare, notes_on_tables
+from validity.data.load import Frames
 from validity.data.spec import DataSpec
 from validity.engine.binding import link_entry
 from validity.engine.draft import audit_results, is_argument
@@ -98,7 +99,7 @@ def check(
     with problems.gather():
         use = validate(Use, {"stakes": stakes, "margin": margin})
     with problems.gather():
-        dataset = load_dataset(validate(DataSpec, keys), frames=frames)
+        dataset, spec = load_bare(validate(DataSpec, keys), frames=frames)
     with problems.gather():
         entry = validate(Entry, {**options, "check": name})
         for key in sorted(
@@ -114,7 +115,8 @@ def check(
         .run(link.check, link.options, link.scope, entry.threshold)
         .finding(use.stakes)
     )
-    return finding.model_copy(update={"notes": link.scope.dataset.notes})
+    notes = [*link.scope.dataset.notes, *notes_on_tables(spec, Path())]
+    return finding.model_copy(update={"notes": notes})
 
 
 def _day(given: object) -> date:

@@ -1,6 +1,5 @@
 """An argument fitted to bare results. It never invents a construct, an attestation or a waiver."""
 
-import json
 import re
 import textwrap
 from dataclasses import dataclass, replace
@@ -13,20 +12,23 @@ from validity.argument.document import parse_document
 from validity.argument.threats import THREATS, owed
 from validity.checks.judge import Trial
 from validity.checks.registry import built_in
-from validity.data.cells import names_of
-from validity.data.dataset import Dataset
-from validity.data.load import Frames, load_dataset
-from validity.data.pasting import flow
+from validity.data.bare import load_bare, notes_on_tables
+from validity.data.cells import among, names_of, used
+from validity.data.dataset import ERRORED, Dataset
+from validity.data.load import Frames
+from validity.data.pasting import commas, flag, flow
+from validity.data.rows import Rows
 from validity.data.scope import Scope
-from validity.data.sources import name_of, shown, stem_of
+from validity.data.sources import name_of
 from validity.data.spec import DataSpec
-from validity.data.tables import SUFFIXES, suffix_of
+from validity.data.statuses import is_outage
 from validity.engine.gaps import remedy_for
 from validity.engine.run import Run, run_audit
 from validity.engine.schema import SCHEMA_FILE
 from validity.engine.trials import Trials
 from validity.problems import counted, listed, quoted
 from validity.record import Audit, Stage, Stakes, Verdict
+from validity.stats.arrays import Floats, Mask
 
 # Checks of the generalization stage that bear on other claims than `scores`.
 _CLAIMS_OF = {
@@ -46,7 +48,7 @@ def audit_results(spec: DataSpec, run: Run, frames: Frames | None = None) -> Aud
     """Audit the draft, without writing it."""
     base = run.data_dir or Path()
     run.progress("Reading the results")
-    dataset = load_dataset(spec, base, frames)
+    dataset, spec = load_bare(spec, base, frames)
     draft = Draft(dataset, spec, base, Trials(progress=run.progress), run.stakes or "low")
     document = parse_document(draft.text())
     audit = run_audit(
@@ -72,7 +74,7 @@ class Hint:
 @dataclass(frozen=True)
 class Draft:
     dataset: Dataset
-    spec: DataSpec  # as the user gave it
+    spec: DataSpec  # as the user gave it, with the tables that were taken from beside the results
     base: Path
     trials: Trials
     stakes: Stakes = "low"
@@ -131,8 +133,10 @@ class Draft:
 
     def noted(self, audit: Audit) -> Audit:
         """An audit of this draft, with what its reader should know."""
-        notes = [*audit.notes, *(f"{hint.found} {hint.advice}" for hint in self.hints())]
-        seen = ~np.isnan(Scope.of(self.dataset).matrix)
+        notes = [*audit.notes, *notes_on_tables(self.spec, self.base)]
+        notes += [f"{hint.found} {hint.advice}" for hint in self.hints()]
+        rows = Scope.of(self.dataset).rows
+        seen = ~np.isnan(rows.matrix(np.zeros(len(rows))))
         if len(seen) > 1 and self.dataset.has("item") and seen.all(axis=0).mean() < 0.5:
             notes.insert(
                 0,
@@ -142,7 +146,7 @@ class Draft:
         return audit.model_copy(update={"drafted": True, "notes": notes})
 
     def hints(self) -> list[Hint]:
-        return [*self._tables_beside(), *self._own_failures()]
+        return self._own_failures()
 
     def _evidence(self, stage: Stage, tried: list[tuple[dict[str, Any], Trial]]) -> list[str]:
         lines, answered = ["    evidence:"], set[str]()
@@ -158,47 +162,44 @@ class Draft:
                 lines += _comment(f"Gap{when}: {threat}. {remedy}", 6)
         return lines
 
-    def _tables_beside(self) -> list[Hint]:
-        paths = [self.base / name for name in self.spec.results or []]
-        folders = dict.fromkeys(path if path.is_dir() else path.parent for path in paths)
-        beside = [
-            path for folder in folders if folder.is_dir() for path in sorted(folder.iterdir())
-        ]
-        hints = []
-        for key, given in (("items", self.spec.items), ("systems", self.spec.systems)):
-            tables = [
-                shown(p, self.base)
-                for p in beside
-                if stem_of(p).lower() == key and suffix_of(p) in SUFFIXES
-            ]
-            if tables and not given:
-                hints.append(
-                    Hint(
-                        f"A table of {key} lies beside the results.",
-                        key,
-                        tables[0],
-                        f"--{key} {tables[0]}",
-                    )
-                )
-        return hints
-
     def _own_failures(self) -> list[Hint]:
         """A status with which a system can still earn a score is no fault of the harness."""
         scope = Scope.of(self.dataset)
         if scope.scale is None:
             return []
-        passing = scope.rows.select(
-            scope.rows.failed & (scope.sign * (scope.rows.score - scope.ends[0]) > 0)
-        )
-        statuses = names_of(passing.labels("status"))
+        rows = scope.rows
+        status, merit = rows.labels("status"), scope.sign * (rows.score - scope.ends[0])
+        earned = rows.failed & (merit > 0)
+        # What a column of errors or finish reasons says is no judgement of the system.
+        stated = ERRORED not in self.dataset.frame
+        statuses = [
+            name
+            for name in names_of(used(status[earned]))
+            if stated and not is_outage(name) and not _flatters(rows, among(status, [name]), merit)
+        ]
         if not statuses:
             return []
+        passing = rows.select(earned & among(status, statuses))
         found = (
             f"{counted(len(passing), 'row')} with the status {quoted(statuses)} still earned a "
             "score, so that may be the system's own failure and not an outage."
         )
-        flags = " ".join(f"--own-failure {json.dumps(s) if ' ' in s else s}" for s in statuses)
+        flags = " ".join(flag("own-failure", commas([name])) for name in statuses)
         return [Hint(found, "own_failures", [*self.spec.own_failures, *statuses], flags)]
+
+
+def _flatters(rows: Rows, marked: Mask, merit: Floats) -> bool:
+    """Whether a system does clearly better on these rows than on those that went well."""
+    scored = ~np.isnan(merit)
+    for system in np.unique(rows.system[marked & scored]):
+        own = scored & (rows.system == system)
+        failed, sound = merit[own & marked], merit[own & ~rows.failed]
+        if not len(sound):
+            return True
+        error = merit[own].std() * np.sqrt(1 / len(failed) + 1 / len(sound))
+        if failed.mean() - sound.mean() > 2.5 * error:
+            return True
+    return False
 
 
 def _claims(scope: Scope) -> dict[str, tuple[Stage, str]]:
