@@ -1,11 +1,14 @@
 """Bad input, described so that its author can mend it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 
 KeyPath = tuple[str | int, ...]
+# A name with one of these words is another quantity than the name without it.
+_QUALIFIERS = {"not", "non", "norm", "std", "stderr", "se", "sd", "min", "max", "human", "baseline"}
 
 
 @dataclass(frozen=True)
@@ -62,10 +65,10 @@ class Problems(list[Problem]):
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
-    """The known name that `name` is most likely a misspelling of."""
+    """The known name that `name` is most likely a misspelling of, and never another quantity."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
-    matches = get_close_matches(name.casefold(), by_folded, n=1)
-    return by_folded[matches[0]] if matches else None
+    matches = get_close_matches(name.casefold(), by_folded, n=10)
+    return next((by_folded[m] for m in matches if _may_be_slip(name.casefold(), m)), None)
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
@@ -73,7 +76,31 @@ def suggest(name: str, known: Iterable[str]) -> str:
     known = list(known)
     if (match := nearest(name, known)) is not None:
         return f"Did you mean `{match}`?"
-    return f"Choose from {quoted(known, most=12)}." if known else ""
+    choose = f"Choose from {quoted(known, most=12)}." if known else ""
+    if "pass^k" in known and re.fullmatch(r"pass[\W_]*(@|at)[\W_]*(k|\d+)", name.casefold()):
+        return f"pass@k (any of k runs passes) is not pass^k (all of them pass). {choose}"
+    return choose
+
+
+def _may_be_slip(name: str, known: str) -> bool:
+    """Not where they differ in a sign, a number or a whole word: pass@1, pass@10, at_most."""
+    signs, numbers, words = (
+        [re.findall(pattern, text) for text in (name, known)]
+        for pattern in (r"[@^]", r"0*(\d+)", r"[^\W\d_]+")
+    )
+    if (signs[0] != signs[1] and ("^" in name + known or all(signs))) or (
+        all(numbers) and numbers[0] != numbers[1]
+    ):
+        return False
+    typed, meant = ([w for w in own if w not in other] for own, other in (words, words[::-1]))
+    short, long = sorted(["".join(typed), "".join(meant)], key=len)
+    if not short:
+        return _QUALIFIERS.isdisjoint([*typed, *meant])
+    if long.removesuffix(short) in ("in", "un", "non", "not", "dis"):
+        return False
+    alike = SequenceMatcher(None, short, long).ratio() >= 0.7
+    one_letter = len(short) == len(long) > 3 and sum(map(str.__ne__, short, long)) == 1
+    return alike or one_letter or long.startswith(short) or sorted(short) == sorted(long)
 
 
 def listed(names: Iterable[object], most: int = 5) -> str:

@@ -7,16 +7,15 @@ import numpy as np
 import pandas as pd
 
 from validity.data.cells import Labels, among, as_numbers, constant, labelled, names_of, stacked
+from validity.data.guesses import which_of
 from validity.data.likeness import is_prose, is_shared
 from validity.data.spec import DataSpec
 from validity.data.tables import Table, column_key, keep_rows
 from validity.problems import (
     InputError,
-    Problem,
     Problems,
     counted,
     listed,
-    nearest,
     quoted,
     suggest,
 )
@@ -94,10 +93,7 @@ def name_columns(table: Table, spec: DataSpec) -> dict[str, list[str]]:
             sources[ours] = candidates
             table.note(f"column `{table.headers[candidates[0]]}` taken as `{ours}`.")
         elif candidates and ours in ("system", "item", "score"):
-            cause = f"Any of {quoted(candidates)} could be the {ours}."
-            problems.append(
-                table.problem(cause, f"Say which: {mapping_hint(ours, *candidates[:1])}.")
-            )
+            problems.append(which_of(table, spec, ours, candidates, _systems(table, sources)))
     problems.raise_any()
     table.frame = table.frame.assign(
         **{ours: _joined(table, names) for ours, names in sources.items()}
@@ -120,23 +116,6 @@ def name_key(table: Table, key: str, sources: list[str]) -> list[str]:
         table.note(f"column `{table.headers[candidates[0]]}` taken as `{key}`.")
     table.frame[key] = table.labels(key)
     return sources
-
-
-def mapping_hint(ours: str, *theirs: str) -> str:
-    """How to map a column, in a file and on the command line."""
-    written = theirs[0] if len(theirs) == 1 else f"[{', '.join(theirs)}]"
-    flag = f"{ours}={','.join(theirs)}"
-    return f"`columns: {{{ours}: {written}}}` (`--column {repr(flag) if ' ' in flag else flag}`)"
-
-
-def no_score(table: Table) -> Problem:
-    numeric = [name for name in table.headers if name not in KEYS and _holds_numbers(table, name)]
-    likely = nearest("score", table.headers) or next(iter(numeric), "NAME")
-    mend = f"Name it: {mapping_hint('score', likely)}."
-    if len(numeric) > 1 and "system" not in table.frame:
-        mend = f"If each system has a column, set `layout: wide` (`--layout wide`). Or n{mend[1:]}"
-    columns = quoted(table.headers.values(), most=12)
-    return table.problem(f"There is no column `score` among {columns}.", mend)
 
 
 def lengthen(table: Table, spec: DataSpec, sources: dict[str, list[str]]) -> list[str]:
@@ -167,7 +146,9 @@ def lengthen(table: Table, spec: DataSpec, sources: dict[str, list[str]]) -> lis
 
 def drop_summary_rows(table: Table, spec: DataSpec) -> None:
     """Leave out repeated headers and rows of totals, which are no observations."""
-    first = next(iter(table.headers))
+    # A wide table has lost the columns of its systems, which may be all that it had.
+    if (first := next((name for name in table.headers if name in table.frame), None)) is None:
+        return
     ids = [name for name in dict.fromkeys(["system", "item", "run", first]) if name in table.frame]
     labels = {name: table.labels(name) for name in ids}
     repeats = among(labels[first], [table.headers[first]])
@@ -237,14 +218,18 @@ def _candidates(table: Table, ours: str, taken: Collection[str]) -> list[str]:
     return [spelt[alias] for alias in ALIASES[ours] if alias in spelt and spelt[alias] not in taken]
 
 
+def _systems(table: Table, sources: dict[str, list[str]]) -> list[Labels]:
+    """The columns that name the system, or that may, where that is not yet settled."""
+    named = sources.get("system") or ["system", *_candidates(table, "system", ())]
+    return [table.labels(name) for name in named if name in table.frame]
+
+
 def _id_or_text(table: Table, candidates: list[str], sources: dict[str, list[str]]) -> str | None:
     """The one id beside the questions' text. But the text, if the id only numbers the rows."""
     ids = [name for name in candidates if not is_prose(table.labels(name))]
     if len(ids) != 1:
         return None
-    systems = [
-        table.labels(name) for name in sources.get("system", ["system"]) if name in table.frame
-    ]
+    systems = _systems(table, sources)
     texts = [name for name in candidates if name not in ids]
     if not is_shared(table.labels(ids[0]), systems) and is_shared(table.labels(texts[0]), systems):
         return texts[0] if len(texts) == 1 else None

@@ -1,17 +1,15 @@
 """What must hold of a data set once it is read, and what its user should be told of it."""
 
-import shlex
-
 import numpy as np
 import pandas as pd
 
-from validity.data import columns
 from validity.data.cells import among, names_of
 from validity.data.columns import KEYS
-from validity.data.dataset import ERRORED, FILE, Dataset
+from validity.data.dataset import Dataset
+from validity.data.pasting import paste_where
 from validity.data.tables import column_key
-from validity.problems import InputError, Problem, Problems, counted, listed, nearest, suggest
-from validity.stats.arrays import Codes, Mask, combine, per_group
+from validity.problems import InputError, Problems, counted, listed, nearest, suggest
+from validity.stats.arrays import Mask, per_group
 
 
 def check_names(dataset: Dataset) -> None:
@@ -45,8 +43,8 @@ def check_ids(dataset: Dataset) -> None:
             others = int(blank.sum()) - 1
             cause = f"The row has no {key}{f', like {others:,} more' if others else ''}."
             mend = "Fill it in (merged cells do not), delete the row, or leave it out with `where`."
-            if others and (flag := _leaving_out(dataset, blank)):
-                mend += f" `--where {flag}` leaves out just these rows."
+            if others and (line := _leaving_out(dataset, blank)):
+                mend += f" {line} leaves out just these rows."
             problems.append(dataset.problem(cause, mend, int(blank.argmax())))
     problems.raise_any()
 
@@ -56,44 +54,8 @@ def _leaving_out(dataset: Dataset, rows: Mask) -> str | None:
     for name in sorted(dataset.given - {*KEYS, *dataset.outcomes}):
         labels = dataset.labels(name)
         if (value := labels[int(rows.argmax())]) and (among(labels, [value]) == rows).all():
-            return shlex.quote(f"{name}!={value}")
+            return paste_where(dataset.spec, name, value, negated=True)
     return None
-
-
-def repeated(dataset: Dataset, key: Codes, distinct: int) -> Problem:
-    at = int(pd.Series(key).duplicated().argmax())
-    twin = dataset.problem("", "", int(np.argmax(key == key[at])))
-    keys = [name for name in (*KEYS, *dataset.design) if dataset.has(name)]
-    same = listed([f"{name} `{dataset.labels(name)[at]}`" for name in keys], most=9)
-    elsewhere = "" if twin.file == dataset.frame[FILE].iloc[at] else f" of {twin.file}"
-    others = len(key) - distinct - 1
-    cause = f"The row repeats row {twin.row}{elsewhere} ({same})"
-    cause += f", and {counted(others, 'other row')} repeat too." if others else "."
-    free = [
-        name
-        for name in dataset.frame
-        if name not in (*keys, *dataset.outcomes, *dataset.declared, FILE, ERRORED)
-    ]
-    labels = {str(name): dataset.labels(str(name)) for name in free}
-    left = {name: len(key) - combine([key, column.codes])[1] for name, column in labels.items()}
-    telling = sorted(
-        (name for name in left if left[name] == 0), key=lambda n: len(labels[n].categories)
-    )
-    if not telling:
-        return dataset.problem(
-            cause, "Delete the repeats or, if they are reruns, number them in a column `run`.", at
-        )
-    column = telling[0]
-    if not dataset.has("item"):
-        mend = f"If it names the task, say so: {columns.mapping_hint('item', column)}."
-    else:
-        mend = f"Add `design: [{column}]` (`--design {column}`) to average over it"
-        for role in ("run", "variant", "judge"):
-            if not dataset.has(role):
-                mend += f", or map it to `{role}` or the like: {columns.mapping_hint(role, column)}"
-                break
-        mend += "."
-    return dataset.problem(f"{cause} Column `{column}` tells them apart.", mend, at)
 
 
 def check_groups(dataset: Dataset) -> None:

@@ -12,8 +12,10 @@ from validity.data.cells import among, as_labels, constant, labelled, names_of, 
 from validity.data.columns import KEYS, ORIGINAL
 from validity.data.contents import Contents
 from validity.data.dataset import ERRORED, FILE, Dataset
+from validity.data.guesses import no_score
 from validity.data.logs import Logs
 from validity.data.pasting import commas, flag
+from validity.data.repeats import repeated
 from validity.data.sources import Sources, shown
 from validity.data.spec import DataSpec, MetricSpec
 from validity.data.statuses import read_statuses
@@ -198,7 +200,8 @@ def _prepare(table: Table, spec: DataSpec) -> tuple[dict[str, list[str]], list[s
     made_from = columns.name_columns(table, spec)
     systems = columns.lengthen(table, spec, made_from) if spec.layout == "wide" else []
     if "score" not in table.frame and not set(map(column_key, spec.metrics)) - {"score"}:
-        raise InputError(columns.no_score(table))
+        taken = [*columns.ALIASES, *spec.design, *(n for ns in made_from.values() for n in ns)]
+        raise InputError(no_score(table, spec, set(map(column_key, taken))))
     columns.drop_summary_rows(table, spec)
     if table.frame.empty:
         raise InputError(
@@ -317,7 +320,7 @@ def _sort(dataset: Dataset) -> None:
     """Put the rows in key order, so that not even rounding depends on how they were saved."""
     key, distinct = combine([dataset.labels(name).codes for name in (*KEYS, *dataset.design)])
     if distinct < len(key):
-        raise InputError(consistency.repeated(dataset, key, distinct))
+        raise InputError(repeated(dataset, key, distinct))
     if (key[1:] < key[:-1]).any():
         order = np.empty_like(key, dtype=np.int32)
         order[key] = np.arange(len(key), dtype=np.int32)

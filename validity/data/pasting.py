@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from validity.data.spec import MetricSpec
+from validity.data.spec import DataSpec, MetricSpec
 
 _KEYWORDS = ("null", "true", "false", "yes", "no", "on", "off")  # of YAML
 
@@ -49,6 +49,13 @@ def paste_values(metric: str, spec: MetricSpec, values: Mapping[str, str | None]
     entry["values"] = {**spec.values, **values}
     flags = [flag("value", f"{text}={number or 'null'}") for text, number in values.items()]
     return paste({"metrics": {metric: entry}}, *(flags if metric == "score" else []))
+
+
+def paste_where(spec: DataSpec, column: str, value: str, *, negated: bool = False) -> str:
+    """The whole of `where`, with a further part."""
+    where = spec.model_dump(mode="json")["where"] | {column: {"not": value} if negated else value}
+    flags = [flag("where", f"{column}{'!' * negated}={commas([value])}")]
+    return paste({"where": where}, *(flags if "=" not in column else []))
 
 
 def _key(name: Any) -> str:

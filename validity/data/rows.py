@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from validity.data.cells import Labels, used
+from validity.data.dataset import FILE, Dataset
 from validity.stats.arrays import Codes, Floats, Mask, combine, group_means, per_group
 
 if TYPE_CHECKING:
@@ -22,6 +23,23 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.score)
+
+    @property
+    def dataset(self) -> Dataset:
+        return self._dataset
+
+    def of(self, column: Floats) -> Floats:
+        """These rows' part of a column of the whole data set."""
+        return column[self._index]
+
+    def places(self, which: Codes) -> list[tuple[str, int]]:
+        """The file and row number of some of these. Empty for logs, which have no such rows."""
+        frame, tables = self._dataset.frame, self._dataset.inputs
+        positions = which if isinstance(self._index, slice) else self._index[which]
+        files = frame[FILE].iloc[positions].tolist()
+        if not set(files) <= {source.path for source in tables if source.rows is not None}:
+            return []
+        return list(zip(files, frame.index[positions].tolist(), strict=True))
 
     @cached_property
     def score(self) -> Floats:

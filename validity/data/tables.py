@@ -184,13 +184,18 @@ def _delimited(path: Path, name: str, wanted: Collection[str], declared: str | N
     except pd.errors.ParserError as error:
         said = str(error).rpartition("error: ")[2].strip()
         said = said.replace(f"Expected {len(header) + 1} ", f"Expected {len(header)} ")
-        mend = f"Put quotes around cells that hold `{separator}`, and close every quote."
+        mend = f"{_quoting(separator)}, and close every quote."
         raise _error(name, f"A row does not fit the header ({said}).", mend) from error
     if len(overlong := np.flatnonzero(~among(spare, [""]))):
         cause = f"The row has more cells than the header's {len(header)}."
-        mend = f"Put quotes around cells that hold `{separator}`, such as a decimal comma."
+        mend = _quoting(separator) + (", such as a decimal comma." if separator == "," else ".")
         raise InputError(Problem(cause, mend, file=name, row=int(overlong[0]) + 2 - place))
     return _table(name, header, columns, 2 - place, notes + _above(starts[separator][:-place]))
+
+
+def _quoting(separator: str) -> str:
+    shown = "a tab" if separator == "\t" else f"`{separator}`"
+    return f"Name every column, put quotes around cells that hold {shown}"
 
 
 def _above(rows: Iterable[Sequence[Any]]) -> list[str]:

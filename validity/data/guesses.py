@@ -1,0 +1,155 @@
+"""Which column is which, where the names do not say. A line is offered only where it is safe."""
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import permutations
+
+import numpy as np
+
+from validity.data.cells import Labels, as_numbers
+from validity.data.likeness import is_numbering, is_prose, is_shared, names, words_of
+from validity.data.pasting import commas, flag, paste
+from validity.data.spec import DataSpec
+from validity.data.tables import Table, column_key
+from validity.problems import Problem, nearest, quoted
+from validity.stats.arrays import Floats, combine
+
+_NAME_IT = "`columns: {score: NAME}` (`--column score=NAME`)"
+
+
+def mapping(spec: DataSpec, ours: str, *theirs: str, lower: bool = False) -> str:
+    """How to map a column. The line keeps what `columns` already maps."""
+    kept = {key: given for key, given in spec.columns.items() if column_key(key) != ours}
+    columns = {**kept, ours: list(theirs)}
+    keys: dict[str, object] = {
+        "columns": {key: given[0] if len(given) == 1 else given for key, given in columns.items()}
+    }
+    flags = [flag("column", f"{ours}={commas(theirs)}")]
+    if lower:
+        metrics = spec.model_dump(mode="json", exclude_defaults=True).get("metrics", {})
+        keys["metrics"] = metrics | {ours: metrics.get(ours, {}) | {"higher_is_better": False}}
+        flags.append("--lower-is-better")
+    return paste(keys, *flags) + f", in place of your `{ours}`" * (len(kept) < len(spec.columns))
+
+
+def which_of(
+    table: Table, spec: DataSpec, ours: str, candidates: list[str], systems: Sequence[Labels]
+) -> Problem:
+    """Several columns bear a usual name for one of ours."""
+    cause = f"Any of {quoted(table.headers[name] for name in candidates)} could be the {ours}."
+    if ours == "score":
+        numbers = _numbers(table, candidates, stray=0)
+        first = next(iter(numbers.values()), np.empty(0))
+        alike = all(np.array_equal(first, other, equal_nan=True) for other in numbers.values())
+        chosen = list(numbers)[:1] if alike else []
+    elif ours == "item":
+        chosen = _item_among(table, candidates, systems)
+    else:
+        chosen = _finest(table, candidates)
+    if not chosen:
+        line = f"`columns: {{{ours}: NAME}}` (`--column {ours}=NAME`)"
+        return table.problem(cause, f"They would give different results, so say which: {line}.")
+    line = mapping(spec, ours, *(table.headers[name] for name in chosen))
+    return table.problem(cause, f"Say which: {line}.")
+
+
+def no_score(table: Table, spec: DataSpec, taken: Collection[str]) -> Problem:
+    """`taken` are the columns that have another part to play."""
+    cause = f"There is no column `score` among {quoted(table.headers.values(), most=12)}."
+    return table.problem(cause, _mend_for_score(table, spec, taken))
+
+
+def _mend_for_score(table: Table, spec: DataSpec, taken: Collection[str]) -> str:
+    written = table.headers
+    if "winner" in written and "system" not in table.frame:
+        return "Votes between pairs are not read. Give each system a row per item, with a `score`."
+    numbers = _numbers(table, [name for name in written if name not in taken], stray=0.2)
+    marks = [name for name in numbers if _may_be_marks(written[name], numbers[name])]
+    named = [
+        name for name in marks if names("score", written[name]) or names("loss", written[name])
+    ]
+    if len(marks) > 1 and not named and "system" not in table.frame and "item" in table.frame:
+        wide = paste({"layout": "wide"}, "--layout wide")
+        if others := [written[name] for name in numbers if name not in marks and written[name]]:
+            return (
+                f"If each system has a column, delete {quoted(others)}, which would be taken for "
+                f"systems too. The key `layout` then reads it. Or name the score: {_NAME_IT}."
+            )
+        return f"If each system has a column, set {wide}. Or name the score: {_NAME_IT}."
+    if misspelt := nearest("score", [name for name in marks if len(words_of(name)) == 1]):
+        marks = [misspelt]
+    for name in marks:
+        if parts := _rate_of(name, numbers):
+            above, below = (written[part] for part in parts)
+            return (
+                f"`{written[name]}` is `{above}` over `{below}`, and a mean of such rates is not "
+                f"the rate of the totals, so it can rank wrongly. If the mean is what you want, "
+                f"name the column, {_NAME_IT}, and say so if lower is better."
+            )
+    if len(marks) == 1:
+        name = written[marks[0]]
+        # Some write a loss with a minus sign, so that more is better.
+        lower = names("loss", name) and bool((numbers[marks[0]] > 0).any())
+        line = mapping(spec, "score", name, lower=lower)
+        if misspelt or named:
+            return f"Name it: {line}."
+        return f"If it is `{name}`, and higher is better: {line}."
+    if not marks:
+        return f"None of them looks like one. Add each row's mark, or name its column: {_NAME_IT}."
+    return (
+        f"Any of {quoted(written[name] for name in marks)} might be. If one is, name it: "
+        f"{_NAME_IT}. If each is a system, an item or a criterion, give each a row, with the "
+        "columns `system`, `item` and `score`."
+    )
+
+
+def _numbers(table: Table, columns: Sequence[str], *, stray: float) -> dict[str, Floats]:
+    """Those that read as numbers, but for a share of stray words."""
+    found = {}
+    for name in columns:
+        numbers = as_numbers(table.frame[name])
+        distinct = len(table.labels(name).categories)
+        if not np.isnan(numbers.values).all() and len(numbers.unread) <= stray * distinct:
+            found[name] = numbers.values
+    return found
+
+
+def _may_be_marks(name: str, values: Floats) -> bool:
+    if names("spread", name) or names("id", name) or not name:
+        return False
+    if names("score", name) or names("loss", name):
+        return not names("count", name)
+    others = ("measure", "count", "run", "setting", "answer", "group", "condition")
+    return not any(names(kind, name) for kind in others) and not is_numbering(values)
+
+
+def _rate_of(name: str, numbers: Mapping[str, Floats]) -> tuple[str, str] | None:
+    """The two counts of which the column is the ratio, where the one below varies."""
+    rate = numbers[name][:500]
+    counts = [n for n, v in numbers.items() if n != name and (v[:500] == np.round(v[:500])).all()]
+    for above, below in permutations(counts[:12], 2):
+        top, bottom = numbers[above][:500], numbers[below][:500]
+        varies = bottom.min() > 0 and np.ptp(bottom) > 0 and top.any()
+        if varies and any(np.allclose(rate, by * top / bottom, 0, by * 6e-3) for by in (1, 100)):
+            return above, below
+    return None
+
+
+def _size(table: Table, columns: Sequence[str]) -> int:
+    return combine([table.labels(name).codes for name in columns])[1]
+
+
+def _finest(table: Table, columns: list[str]) -> list[str]:
+    """The one that tells apart all that they do together, or else all of them."""
+    whole = _size(table, columns)
+    return next(([name] for name in columns if _size(table, [name]) == whole), columns)
+
+
+def _item_among(table: Table, candidates: list[str], systems: Sequence[Labels]) -> list[str]:
+    candidates = sorted(candidates, key=lambda name: is_prose(table.labels(name)))
+    # An id that no two systems share numbers the rows, and not the items.
+    if shared := [name for name in candidates if is_shared(table.labels(name), systems)]:
+        return _finest(table, shared)
+    # With one system, the finer of two nested ids may number its reruns.
+    chosen = _finest(table, candidates)
+    alike = len({_size(table, [name]) for name in candidates}) == 1
+    return chosen if alike or len(chosen) > 1 else []
