@@ -77,7 +77,7 @@ def test_flags_set_the_keys_of_bare_results(run):
 
 def test_grades_in_words_need_no_argument_file(run):
     Path("r.csv").write_text("item,score\n1,good\n2,very bad\n")
-    assert '--value "very bad"=NUMBER' in run("audit", "r.csv").err
+    assert "--value 'very bad=NUMBER'" in run("audit", "r.csv").err
     done = run("audit", "r.csv", "--json", "--value", "good=1", "--value", "very bad=0")
     assert json.loads(done.out)["scores"][0]["estimate"] == 0.5
 

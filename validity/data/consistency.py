@@ -54,7 +54,7 @@ def _leaving_out(dataset: Dataset, rows: Mask) -> str | None:
     for name in sorted(dataset.given - {*KEYS, *dataset.outcomes}):
         labels = dataset.labels(name)
         if (value := labels[int(rows.argmax())]) and (among(labels, [value]) == rows).all():
-            return paste_where(dataset.spec, name, value, negated=True)
+            return paste_where(dataset.spec, name, str(value), negated=True)
     return None
 
 

@@ -47,9 +47,9 @@ def load_dataset(
         with problems.gather():
             mapped, systems = _prepare(table, spec)
             made_from |= mapped
-            own = {key: [key] for key in columns.ALIASES if key in table.headers}
+            kept = {key: [key] for key in columns.ALIASES if key in table.headers}
             wide = dict.fromkeys(["system", "score"], systems) if systems else {}
-            for key, theirs in (own | mapped | wide).items():
+            for key, theirs in (kept | mapped | wide).items():
                 origins[key] = list(dict.fromkeys([*origins.get(key, []), *theirs]))
     tables, ids = {}, {}
     for level, key, written in (("item", "items", spec.items), ("system", "systems", spec.systems)):

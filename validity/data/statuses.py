@@ -176,7 +176,7 @@ def _is_no_outage(frame: pd.DataFrame, cells: Labels, found: set[str], errored: 
     """It marks the wrong answers, or labels the items, as in a test of finding errors."""
     if set(map(folded, found)) <= _YES:
         scores = as_numbers(frame["score"]).values if "score" in frame else np.nan
-        return bool(min(errored.sum(), (~errored).sum()) >= 20 and (scores == 1 - errored).all())
+        return bool(min(errored.sum(), (~errored).sum()) >= 20 and np.all(scores == 1 - errored))
     if errored.mean() < 0.5 or any(_FAULT.search(folded(name)) for name in found):
         return False
     items = as_labels(frame["item"]).codes
