@@ -48,6 +48,7 @@ def test_only_what_looks_like_a_code_is_offered_as_one():
             ["STOP", "FinishReason.MAX_TOKENS", "SAFETY"],
             ["ok", "max_tokens", "safety"],
         ),
+        ("finish_reason", ["Stop.", "length", "ｓｔｏｐ"], ["ok", "length", "ok"]),
         ("finish_reason", [1, 2, 1], ["ok", "max_tokens", "ok"]),
         ("done_reason", ["stop", {"type": "length"}, "eos"], ["ok", "length", "ok"]),
         ("error", [None, "Connection timed out", "None"], ["ok", "error", "ok"]),

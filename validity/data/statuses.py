@@ -121,7 +121,7 @@ def read_statuses(
 
 
 def _kind(column: str) -> Kind | None:
-    bare = re.sub(r"[\W_]", "", column)
+    bare = re.sub(r"[\W_]", "", folded(column))
     return next((kind for kind, pattern in _KINDS.items() if re.fullmatch(pattern, bare)), None)
 
 
@@ -188,7 +188,7 @@ def _reason(text: str) -> str:
     """`max_tokens` of `FinishReason.MAX_TOKENS`, `maxTokens` or `{"type": "max_tokens"}`."""
     if inner := re.search(r"""["'](?:type|reason)["']: *["'](\w+)|^\[["'](\w+)["']\]$""", text):
         text = inner[1] or inner[2]
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[ .-]", "_", text).lower()
+    words = re.sub(r"[ .-]", "_", status_key(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", text)))
     return re.sub(r"^<?(finish|stop)_?reason_|:_\d+>$", "", words)
 
 
