@@ -9,7 +9,6 @@ import validity
 from tests.reviewing import RECORD, argument, audit, edit, finding, lay_out, results, run
 from tests.support import simulated
 from validity.cli import main
-from validity.engine.rewordings import as_worded_now
 
 
 @pytest.fixture(autouse=True)
@@ -134,7 +133,7 @@ def test_data_that_have_moved(capsys):
 
 def test_a_draft_on_an_absolute_path_verifies_on_another_machine(capsys, tmp_path):
     shutil.move("evidence", tmp_path / "far")
-    (tmp_path / "far/items.csv").write_text("item\nq0\n")
+    (tmp_path / "far/items.csv").write_text("item\nof-another-test\n")
     assert (
         run(capsys, "audit", tmp_path / "far/results.csv", "--out", "out", "--to", "json")[0] == 0
     )
@@ -187,13 +186,22 @@ def test_a_draft_on_systems_that_share_few_items_verifies(capsys):
 
 
 @pytest.mark.parametrize(
-    ("then", "now"),
+    ("change", "status"),
     [
-        ("The interval of `reruns` is approximate.", "approximate, so its verdict is less sure"),
-        ("Of 50 items, every system passes 7 and fails 15.", "7 were passed by every system"),
-        ("A leads B. Unscored rows could overturn this.", "Unscored or missing results could"),
+        (lambda r: finding(r, "comparison").update(summary="In other words."), 0),
+        (lambda r: r["notes"].append("An older note."), 0),
+        (lambda r: [claim.pop("unexamined") for claim in r["claims"]], 0),
+        (lambda r: finding(r, "comparison").update(estimate=0.5), 1),
+        (lambda r: r["claims"][-1].update(verdict="supported"), 1),
+        (lambda r: r["claims"][0].update(says="Anything goes."), 1),
+        (lambda r: first_row(r, "completeness").update(system="Z"), 1),
     ],
 )
-def test_an_earlier_wording_is_brought_up_to_date_once(then, now):
-    assert now in as_worded_now(then)
-    assert as_worded_now(as_worded_now(then)) == as_worded_now(then)
+def test_across_versions_figures_and_verdicts_are_compared_and_sentences_not(
+    capsys, change, status
+):
+    edit(lambda record: record.update(version="0.2.0"))
+    edit(change)
+    found, said = run(capsys, "verify", RECORD)
+    assert found == status
+    assert "sentences were not compared" in said

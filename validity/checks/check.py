@@ -1,16 +1,20 @@
 """What a check is: an options model, a measurement and its wording."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from validity.checks.measurement import Bar, Measurement, Units, Untested
+from validity.checks.human_labels import HumanLabels, human_labels
+from validity.checks.human_labels_text import unlabelled
+from validity.checks.measurement import Bar, Condition, Measurement, Units, Untested
 from validity.checks.needs import Need
 from validity.checks.options import Options
 from validity.checks.wording import Result, Wording
 from validity.data.scope import Scope
 from validity.record import Stage
+from validity.stats.effects import Interval
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 F = TypeVar("F")
@@ -28,6 +32,23 @@ def where_given(column: str) -> Callable[[Scope], list[dict[str, Any]]]:
     return lambda scope: [{}] if scope.has(column) else []
 
 
+def measured_again(
+    measure: Callable[[Scope, OptionsT], Measurement[F]], condition: str | None = None
+) -> Callable[[HumanLabels, OptionsT, Measurement[F]], Condition | None]:
+    """For `Check.on_labels`: the statistic, or this condition, on the labelled answers alone."""
+
+    def on_labels(labels: HumanLabels, options: OptionsT, _: Measurement[F]) -> Condition | None:
+        if not labels.on_scale:
+            return None
+        try:
+            again = measure(labels.as_scores, options)
+        except Untested:
+            return Condition(Interval(math.nan))
+        return again.also[condition] if condition else Condition(again.statistic)
+
+    return on_labels
+
+
 @dataclass(frozen=True, kw_only=True)
 class Check(Generic[OptionsT, F]):
     name: str
@@ -43,10 +64,13 @@ class Check(Generic[OptionsT, F]):
     unit: Units
     bar: Bar | None  # None where the options set it
     method: str
+    terms: Mapping[str, str] = field(default_factory=dict)  # further entries for its reference
     refutes: bool = True  # False where a miss only shows that the data are too few
     weighted: bool = False  # it follows the data set's `weights`
     whole_field: bool = False  # it needs every system, and ignores `about`
     outlasts_failures: bool = False  # support must also hold with the failed rows left out
+    # The same claim, tested on people's labels. None where they cannot speak of it.
+    on_labels: Callable[[HumanLabels, OptionsT, Measurement[F]], Condition | None] | None = None
     # Whether, with these options, it is a rule for choosing this system.
     decides: Callable[[OptionsT, str], bool] | None = None
     # The options with which a drafted argument tries it on these data, once for each.
@@ -61,6 +85,15 @@ class Check(Generic[OptionsT, F]):
             measured = self.measure(scope, options)
         except Untested as lack:
             return lack.with_traceback(None)
+        if self.on_labels and (labels := human_labels(scope)):
+            tested = self.on_labels(labels, options, measured)
+            lacking = unlabelled(self.name, labels, measured.systems or scope.systems)
+            measured = replace(
+                measured,
+                on_labels=tested,
+                reservations=[*measured.reservations, *lacking],
+                read=[*measured.read, *[labels.column] * bool(tested)],
+            )
         if self.outlasts_failures and (sound := scope.without_failed) is not scope:
             return replace(measured, without_failed=cache(lambda: self.run(sound, options)))
         return measured

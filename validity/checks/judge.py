@@ -10,6 +10,8 @@ import numpy as np
 
 from validity.argument.model import MARGINS
 from validity.checks.check import AnyCheck
+from validity.checks.human_labels import human_labels
+from validity.checks.human_labels_text import beside_the_scores, not_borne_out
 from validity.checks.measurement import Bar, Measurement, Table, Units, Untested
 from validity.checks.options import Options
 from validity.checks.wording import Remedy, Result, Wording
@@ -50,7 +52,7 @@ class Trial:
         verdict = self._as_scored(stakes, statistic)
         if verdict is Verdict.SUPPORTED and self._owed_to_failures(stakes):
             return Verdict.INCONCLUSIVE
-        return verdict
+        return self._on_labels(stakes) if verdict is Verdict.SUPPORTED else verdict
 
     def threshold(self, measured: Measurement[Any], stakes: Stakes) -> float:
         default = self._level(self._bar(measured), stakes)
@@ -89,7 +91,7 @@ class Trial:
                 f"`{name}` forgives a shortfall of {forgiven}, more than the usual margin."
             )
         again = None if self._owed_to_failures(stakes) else self._without_failed(stakes)
-        if again and again.verdict(stakes) is not Verdict.SUPPORTED:
+        if again and again._as_scored(stakes) is not Verdict.SUPPORTED:
             found.append(f"Failed runs, at their worst, could overturn `{name}`.")
         statistics = [
             self._statistic(measured, stakes),
@@ -164,6 +166,12 @@ class Trial:
                 main = also[name] = doubt
         return weakest([main, *also.values(), self.outcome.at_best])
 
+    def _on_labels(self, stakes: Stakes) -> Verdict:
+        if isinstance(self.outcome, Untested) or self.outcome.on_labels is None:
+            return Verdict.SUPPORTED
+        tested = replace(self.outcome, also={"labels": self.outcome.on_labels})
+        return self._also(tested, stakes)["labels"]
+
     def _without_failed(self, stakes: Stakes) -> "Trial | None":
         """Run only for what is supported as scored, since it can cost as much again."""
         if isinstance(self.outcome, Untested) or self.outcome.without_failed is None:
@@ -179,16 +187,21 @@ class Trial:
             return True
         also = {name: found for name, found in sound.also.items() if not found.at_worst}
         left_out = replace(again, outcome=replace(sound, also=also, at_best=Verdict.SUPPORTED))
-        return left_out.verdict(stakes) is not Verdict.SUPPORTED
+        return left_out._as_scored(stakes) is not Verdict.SUPPORTED
 
     def _words(self, measured: Measurement[Any], stakes: Stakes) -> Wording:
         words = self.check.describe(self.result(measured, stakes))
+        assumes = self.check.sentence(self.options, self.scope.metric.name)
+        if measured.on_labels and (labels := human_labels(self.scope)):
+            beside = beside_the_scores(labels, measured.systems or self.scope.systems)
+            words = replace(words, summary=f"{words.summary} {beside}")
+            if self._as_scored(stakes) is Verdict.SUPPORTED is not self._on_labels(stakes):
+                return not_borne_out(labels, words.summary, assumes, self._on_labels(stakes))
         if not self._owed_to_failures(stakes):
             return words
-        assumes = self.check.sentence(self.options, self.scope.metric.name).removesuffix(".")
         return Wording(
             f"{words.summary} With the failed runs left out, this is not clear.",
-            f"{assumes}, but only if failed runs count as they were scored.",
+            f"{assumes.removesuffix('.')}, but only if failed runs count as they were scored.",
             "Repeat the failed runs, in place of their rows. If a kind of failure is the system's "
             "own fault, say so instead (`own_failures`).",
         )

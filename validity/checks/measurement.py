@@ -108,6 +108,7 @@ class Measurement(Generic[F]):
     rough_below: float = -math.inf  # against a lower threshold, the interval is only approximate
     outlook: Outlook | None = None
     weighting: Weighting | None = None
+    read: Sequence[str] = ()  # columns that it read, beyond those that its options name
     # Where the options change what the check declares:
     bar: Bar | None = None
     unit: Units | None = None
@@ -115,6 +116,8 @@ class Measurement(Generic[F]):
     method: str | None = None
     # Set by `Check.run`: the same measurement, with the failed rows unscored.
     without_failed: "Callable[[], Measurement[F] | Untested] | None" = None
+    # And what people's labels say of it, where the data have some.
+    on_labels: Condition | None = None
 
 
 class Untested(Exception):

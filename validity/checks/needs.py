@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from validity.checks.measurement import Untested
+from validity.checks.pairing import mispaired
 from validity.data.dataset import scale_hint
 from validity.data.scope import Scope
 from validity.problems import InputError, Problem, listed
@@ -60,6 +61,16 @@ def scores(scope: Scope) -> None:
 def rivals(scope: Scope) -> None:
     if len(scope.systems) < 2:
         raise Untested("There is only one system.", "Run a second system on the same items.")
+
+
+def same_questions(scope: Scope) -> None:
+    """Systems are paired on their ids, which must then stand for the same questions."""
+    if (found := mispaired(scope)) and found.certain and found.share >= 0.5:
+        raise Untested(
+            f"The systems had different questions under the same ids (see `{found.column}`), so "
+            "they cannot be compared.",
+            "Run the systems on the same questions.",
+        )
 
 
 def direction(scope: Scope) -> None:

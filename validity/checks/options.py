@@ -1,11 +1,13 @@
 """The types of a check's options. Names are held to the data before any check runs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, ValidationInfo
 
+from validity.argument.model import Entry
 from validity.data.cells import names_of
 from validity.data.dataset import Dataset
 from validity.data.spec import Label, Model, Text, Where
@@ -25,6 +27,7 @@ class Setting:
     base: Path = Path()
     facets: list[str] | dict[str, float] | None = None
     chosen: str | None = None
+    cited: Sequence[Entry] = ()  # the argument's other checks on this data set
     systems: set[str] = field(default_factory=set)
     variants: set[str] = field(default_factory=set)
     files: list[Path] = field(default_factory=list)

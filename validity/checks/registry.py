@@ -19,7 +19,7 @@ def built_in() -> dict[str, AnyCheck]:
         import_module(f"{folder.__name__}.{module.name}").CHECK
         for folder in folders
         for module in pkgutil.iter_modules(folder.__path__)
-        if not module.name.startswith("_")
+        if not (module.ispkg or module.name.startswith("_") or module.name.endswith("_text"))
     ]
 
     def place(check: AnyCheck) -> tuple[int, int, str]:

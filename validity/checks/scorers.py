@@ -11,8 +11,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable
 
+import numpy as np
 from rapidfuzz.distance import LCSseq
 
+from validity.data.cells import Labels
+from validity.stats.arrays import Floats, combine, per_group
 from validity.stats.words import folded, words
 
 COSINE_WEIGHT, SEQUENCE_WEIGHT, GATE = 0.6, 0.4, 0.75
@@ -132,6 +135,13 @@ def token_gate(
         response, expected, cosine_weight=cosine_weight, sequence_weight=sequence_weight
     )
     return float(similarity >= gate - 1e-12)
+
+
+def scores_of(scorer: Callable[[str, str], float], responses: Labels, keys: Labels) -> Floats:
+    """Row by row. Each distinct pair of texts is scored once."""
+    pair, size = combine([responses.codes, keys.codes])
+    texts = (side.categories[per_group(pair, side.codes, size)] for side in (responses, keys))
+    return np.array(list(map(scorer, *texts)))[pair]
 
 
 def _plain(text: str) -> str:

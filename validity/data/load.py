@@ -188,7 +188,8 @@ def _score_name(
     spec: DataSpec, origins: dict[str, list[str]], contents: Contents, logs: Logs | None
 ) -> str:
     if logs and "score" not in spec.columns:
-        return spec.log_metric or "score"
+        # A log that states its direction knows best: lm-eval's `perplexity` is a likelihood.
+        return logs.metric if logs.higher_is_better is None else "score"
     headline = "score" if "score" in origins else column_key(next(iter(spec.metrics), "score"))
     theirs = origins.get(headline, [headline])
     one = len(theirs) == 1 and spec.layout == "long"

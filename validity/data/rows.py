@@ -32,6 +32,13 @@ class Rows:
         """These rows' part of a column of the whole data set."""
         return column[self._index]
 
+    def in_file_order(self, mask: Mask, most: int) -> Codes:
+        """The positions of the first of these rows, as the user would meet them."""
+        which = np.flatnonzero(mask)
+        numbers = self._dataset.frame.index[self._index][which].to_numpy()
+        early = np.flatnonzero(numbers <= np.sort(numbers)[:most].max(initial=0))
+        return which[early[np.argsort(numbers[early], kind="stable")][:most]]
+
     def places(self, which: Codes) -> list[tuple[str, int]]:
         """The file and row number of some of these. Empty for logs, which have no such rows."""
         frame, tables = self._dataset.frame, self._dataset.inputs

@@ -1,5 +1,6 @@
 """Tie an argument to its data, finding every fault in either before any check runs."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -89,6 +90,7 @@ def bind(
     if len(datasets) == len(argument.data):
         _check_systems(argument, datasets, problems)
     homes: dict[str, str] = {}
+    cited = checks_cited(argument)
     for name in graph.upward():
         spec, key = argument.claims[name], ("claims", name)
         first = next(iter(argument.data), "")
@@ -115,7 +117,8 @@ def bind(
                     )
                 if entry.check:
                     facets = argument.ability.facets if argument.ability else None
-                    setting = Setting(datasets.get(entry.data or first), base, facets, spec.choose)
+                    data = entry.data or first
+                    setting = Setting(datasets.get(data), base, facets, spec.choose, cited[data])
                     link = link_entry(entry, (*key, "evidence", place), setting, bound.get(name))
                     if link and name in bound:
                         bound[name].links[place] = link
@@ -153,6 +156,14 @@ def link_entry(
     if metric in (*(found.column for found in filters), *map(column_key, dataset.spec.where)):
         raise InputError(by_outcome(metric))
     return Link(entry, key, check, options, setting, Scope.of(dataset, metric, filters))
+
+
+def checks_cited(argument: Argument) -> dict[str, list[Entry]]:
+    """By the data set that they read."""
+    cited: dict[str, list[Entry]] = defaultdict(list)
+    for entry in (entry for claim in argument.claims.values() for entry in claim.evidence):
+        cited[entry.data or next(iter(argument.data), "")] += [entry] * bool(entry.check)
+    return cited
 
 
 def readable(argument: Argument) -> list[str]:

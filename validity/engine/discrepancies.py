@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any, Literal, get_args
 
-from validity.engine.rewordings import as_worded_now
+from validity.engine.substance import substance
 from validity.record import Audit
 
 Kind = Literal["input", "verdict", "figure", "text"]
 # These tell of the machine, or of how the argument came about, and not of what was found.
 _UNCOMPARED = {"version", "libraries", "data_dir", "argument_dir", "drafted"}
-_VERDICTS = {"verdict", "verdicts", "inference", "holds_up_to"}
+_VERDICTS = {"verdict", "verdicts", "inference", "holds_up_to", "has reservations"}
 # The fields that name the entries of each list.
 _NAMED_BY = {
     "claims": ("id",),
@@ -39,6 +39,11 @@ class Discrepancy:
 def discrepancies(recorded: Audit, fresh: Audit) -> list[Discrepancy]:
     """Inputs first, then verdicts, figures and text."""
     old, new = (audit.model_dump(mode="json", exclude=_UNCOMPARED) for audit in (recorded, fresh))
+    for data in (*old["data"], *new["data"]):  # files that are no inputs may come and go
+        files = data.pop("unread_files")
+        data["unread"] = [name for name in data["unread"] if name not in files]
+    if recorded.version != fresh.version:
+        old, new = substance(old), substance(new)
     found = _compare(old, new, _Place(), [])
     return sorted(found, key=lambda one: get_args(Kind).index(one.kind))
 
@@ -82,7 +87,7 @@ def _compare(old: Any, new: Any, place: _Place, nearby: list[float]) -> Iterator
         if old != new and (whole or not math.isclose(old, new, rel_tol=1e-7, abs_tol=1e-11)):
             yield place.differs(old, new)
     elif isinstance(old, str) and isinstance(new, str):
-        if old != new != as_worded_now(old) and not _rounded_apart(as_worded_now(old), new, nearby):
+        if old != new and not _rounded_apart(old, new, nearby):
             yield place.differs(old, new)
     elif old is not new:
         yield place.differs(old, new)

@@ -74,6 +74,7 @@ def check_page(check: AnyCheck) -> Page:
         "Statistic": f"The {check.statistic}.",
         "Supports": _supports(check),
         "Method": check.method,
+        **check.terms,
     }
     if check.weighted:
         entries["Weights"] = "It follows the data set's `weights`."

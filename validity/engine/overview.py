@@ -2,7 +2,12 @@
 
 import numpy as np
 
+from validity.checks import needs
+from validity.checks.human_labels import HumanLabels, human_labels
+from validity.checks.human_labels_text import beside_the_scores
 from validity.checks.judge import number
+from validity.checks.measurement import Untested
+from validity.checks.score.signs.sign import Sighting
 from validity.checks.shocks import shocked_runs
 from validity.data.cells import names_of
 from validity.data.scope import Scope
@@ -35,8 +40,13 @@ def scores_of(scope: Scope) -> list[Score]:
     ]
 
 
-def summary_of(scope: Scope, scores: list[Score]) -> DataSummary:
-    dataset = scope.dataset
+def summary_of(
+    scope: Scope, scores: list[Score], signs: list[Sighting], read: set[str]
+) -> DataSummary:
+    dataset, labels = scope.dataset, human_labels(scope)
+    # Beside a sign of misreading, a word on who leads would be taken for a finding.
+    shows = [sign.brief for sign in signs] or _leaders(scope, scores, labels)
+    shows += [beside_the_scores(labels, scope.systems)] if labels else []
     return DataSummary(
         name=dataset.name,
         fingerprint=dataset.fingerprint[:FINGERPRINT_DIGITS],
@@ -48,19 +58,27 @@ def summary_of(scope: Scope, scores: list[Score]) -> DataSummary:
         items=len(scope.items) if scope.has("item") else None,
         rows=len(scope.all_rows),
         sampling=dataset.spec.sampling or "not stated",
-        shows=[*_leaders(scope, scores), *_extent(scope)],
+        shows=[*shows, *_extent(scope)],
         weighting=_weighting(scope),
         ask_for=[] if scope.has("item") else _ask_for(scope),
+        unread=dataset.unread(read),
+        unread_files=dataset.unread_files,
     )
 
 
 def _rankable(scope: Scope) -> bool:
+    try:
+        needs.same_questions(scope)
+    except Untested:
+        return False
     return min(scope.matrix.shape) > 1 and scope.metric.higher_is_better is not None
 
 
-def _leaders(scope: Scope, scores: list[Score]) -> list[str]:
+def _leaders(scope: Scope, scores: list[Score], labels: HumanLabels | None) -> list[str]:
     if not _rankable(scope):
         return []
+    if np.isnan(scope.ranking.leads.estimate).all():
+        return ["They have no scored item in common, so they cannot be compared."]
     first = [score.system for score in scores if score.best_rank == 1]
     if len(first) == len(scores):
         return [
@@ -83,6 +101,8 @@ def _leaders(scope: Scope, scores: list[Score]) -> list[str]:
     start = start[:1].upper() + start[1:]
     if len(first) == 1 and _owed_to_failures(scope, first[0]):
         return [f"{first[0]} is clearly ahead only if failed runs count as they were scored."]
+    if len(first) == 1 and labels and not _leads_on(labels, first[0]):
+        return [f"{first[0]} is ahead by the judge's scores, but not clearly by people's labels."]
     if len(first) == 1:
         return [f"{start}{first[0]} is ahead of {others}, by more than chance."]
     return [f"{start}{len(first)} of the {len(scores)} systems could be first: {listed(first, 4)}."]
@@ -96,6 +116,14 @@ def _owed_to_failures(scope: Scope, leader: str) -> bool:
         merit[own] - np.delete(merit, own, 0), differences(scope.scale), scope.sampling
     )
     return not (leads.plain[0] > 0).all()
+
+
+def _leads_on(labels: HumanLabels, leader: str) -> bool:
+    own = labels.scope.systems.index(leader)
+    rivals = [
+        int(at) for at in np.flatnonzero(labels.labelled) if at != own and labels.labelled[own]
+    ]
+    return not rivals or bool((labels.leads([own] * len(rivals), rivals).plain[0] > 0).all())
 
 
 def _extent(scope: Scope) -> list[str]:

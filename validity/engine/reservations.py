@@ -131,6 +131,15 @@ def overlaps(claim: BoundClaim, other: BoundClaim) -> bool:
     return bool(len(other.scope.narrowed(*claim.filters_on(other.scope.dataset)).all_rows))
 
 
+def unasked_trials(claim: BoundClaim, trials: Trials) -> list[Trial]:
+    """What a draft would run on the claim's rows, and a look at any other figures that it reads."""
+    others = (
+        link.scope for link in claim.links.values() if link.scope.metric is not claim.scope.metric
+    )
+    screened = [t for scope in dict.fromkeys(others) for t in trials.unasked({MISREADING}, scope)]
+    return [*trials.unasked(threats_in_reach(claim), claim.scope), *screened]
+
+
 def contrary_trials(
     claim: BoundClaim,
     claims: Sequence[BoundClaim],
@@ -153,7 +162,7 @@ def contrary_trials(
         if threats.intersection(link.answers)
     ]
     subjects = {claim.chosen} if claim.chosen else set(claim.scope.systems)
-    for trial in (*elsewhere, *trials.unasked(threats, claim.scope)):
+    for trial in (*elsewhere, *unasked_trials(claim, trials)):
         # A loose margin may excuse what the author cites, but must not hide what they do not.
         trial = replace(trial, margin=min(trial.margin or 1, MARGINS[stakes]))
         if isinstance(trial.outcome, Untested) or not _speaks_against(trial, stakes):

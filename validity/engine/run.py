@@ -12,23 +12,29 @@ from validity.argument.document import Document
 from validity.argument.load import load_argument
 from validity.argument.model import MARGINS, Argument
 from validity.argument.threats import THREATS
+from validity.checks.judge import Trial
+from validity.checks.measurement import Untested
+from validity.checks.score import screening
+from validity.checks.score.signs.sign import Sighting
 from validity.data.dataset import Dataset, Filter
 from validity.data.load import Frames, load_dataset
 from validity.data.scope import Scope
 from validity.data.sources import shown
 from validity.data.spec import DataSpec
 from validity.data.tables import sha256_of
-from validity.engine.binding import BoundClaim, bind, readable
+from validity.engine.binding import BoundClaim, bind, checks_cited, readable
 from validity.engine.claims import Bench
 from validity.engine.gaps import DEFINITION, repeat_on_fewer_rows
 from validity.engine.overview import scores_of, summary_of
 from validity.engine.progress import Progress, silent
+from validity.engine.reading import columns_read
 from validity.engine.records import as_recorded
+from validity.engine.reservations import unasked_trials
 from validity.engine.steps import next_steps, weakest_link
 from validity.engine.testimony import Witness
 from validity.engine.trials import Trials
 from validity.problems import InputError, Problems, suggest
-from validity.record import Audit, Input, Stakes
+from validity.record import MISREADING, Audit, Input, Stakes
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,7 @@ def run_audit(document: Document, run: Run) -> Audit:
     for claim in claims if not problems else []:
         repeat_on_fewer_rows(claim)
     facets = argument.ability.facets if argument.ability else None
-    trials = run.trials or Trials(argument.use.margin, facets, run.progress)
+    trials = run.trials or Trials(argument.use.margin, facets, run.progress, checks_cited(argument))
     cited = {}
     for link in [link for claim in claims for link in claim.links.values()] if not problems else []:
         with problems.gather(*link.key):
@@ -75,7 +81,11 @@ def run_audit(document: Document, run: Run) -> Audit:
     run.progress("Scoring")
     scopes = [_overview_scope(dataset, claims) for dataset in datasets.values()]
     scores = [scores_of(scope) for scope in scopes]
-    summaries = [summary_of(scope, found) for scope, found in zip(scopes, scores, strict=True)]
+    tried = [*cited.values(), *(t for claim in claims for t in unasked_trials(claim, trials))]
+    summaries = [
+        summary_of(scope, found, _signs(scope, tried, trials), columns_read(scope.dataset, tried))
+        for scope, found in zip(scopes, scores, strict=True)
+    ]
     notes = [
         f"{name}: {note}" if len(datasets) > 1 else note
         for name, dataset in datasets.items()
@@ -112,6 +122,19 @@ def run_audit(document: Document, run: Run) -> Audit:
         | {name: t.label for name, t in THREATS.items()},
         libraries={name: version(name) for name in ("numpy", "pandas", "scipy")},
     )
+
+
+def _signs(scope: Scope, tried: Sequence[Trial], trials: Trials) -> list[Sighting]:
+    """Those that stand against these scores. A cited screening may explain some."""
+    covering = (
+        trial
+        for trial in tried
+        if trial.check.name == screening.CHECK.name
+        and trial.scope.metric is scope.metric
+        and not (scope.mask & ~trial.scope.mask).any()
+    )
+    outcome = (next(covering, None) or trials.unasked({MISREADING}, scope)[0]).outcome
+    return [] if isinstance(outcome, Untested) else list(outcome.facts.standing.values())
 
 
 def _portable(argument: Argument, base: Path) -> dict[str, Any]:

@@ -1,8 +1,10 @@
 """Run checks, each only once however many claims ask."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from validity.argument.model import Entry
 from validity.argument.threats import MEASURED_ONLY
 from validity.checks.check import AnyCheck
 from validity.checks.judge import Trial
@@ -19,6 +21,7 @@ class Trials:
     margin: float | None = None
     facets: list[str] | dict[str, float] | None = None
     progress: Progress = silent
+    cited: Mapping[str, Sequence[Entry]] = field(default_factory=dict)  # by data set
     _outcomes: dict[tuple[str, str, Scope], Measurement[Any] | Untested] = field(
         default_factory=dict
     )
@@ -29,7 +32,7 @@ class Trials:
     def run(
         self, check: AnyCheck, options: Options, scope: Scope, threshold: float | None = None
     ) -> Trial:
-        key = check.name, options.model_dump_json(), scope
+        key = check.name, f"{options.model_dump_json()} {options.__pydantic_private__}", scope
         if key not in self._outcomes:
             self.progress(f"Checking {check.name}")
             self._outcomes[key] = check.run(scope, options)
@@ -40,7 +43,8 @@ class Trials:
         if (check.name, scope) not in self._drafted:
             found = self._drafted[check.name, scope] = []
             for written in check.draft(scope) if check.draft and len(scope.all_rows) else []:
-                setting = Setting(scope.dataset, facets=self.facets)
+                cited = self.cited.get(scope.dataset.name, ())
+                setting = Setting(scope.dataset, facets=self.facets, cited=cited)
                 try:
                     options = check.options.model_validate(written, context=setting)
                 except ValueError:  # a column has the usual name, but not the usual content

@@ -86,6 +86,8 @@ def _versions(recorded: Audit, fresh: Audit) -> Iterator[str]:
     for name, version in then.items():
         if now.get(name, version) != version:
             yield f"The record was made with {name} {version}, and checked with {now[name]}."
+    if recorded.version != fresh.version:
+        yield "So its sentences were not compared: only its inputs, figures and verdicts."
 
 
 def _changed_inputs(recorded: Audit, base: Path) -> Iterator[Discrepancy]:

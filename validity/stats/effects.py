@@ -1,7 +1,7 @@
 """Estimates with intervals, and the largest or smallest of many."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -107,3 +107,39 @@ def unpaired(effects: Effects, first: int, others: list[int]) -> Estimates:
         )
 
     return Estimates(lead, method, approximate=effects.approximate)
+
+
+def added(parts: Sequence[tuple[int, Effects]]) -> Estimates:
+    """Sums of independent effects, each with its sign (Newcombe's MOVER)."""
+    total = np.sum([sign * part.estimate for sign, part in parts], axis=0)
+
+    def method(alpha: float) -> Limits:
+        reaches = [np.abs(part.limits(alpha)[::sign] - part.estimate) for sign, part in parts]
+        below, above = np.hypot.reduce(reaches)
+        return total - below, total + above
+
+    return Estimates(total, method, approximate=any(part.approximate for _, part in parts))
+
+
+def narrower(one: Effects, other: Effects) -> Estimates:
+    """Of two ways to estimate each effect, the one with the narrower 95% interval."""
+    first = np.ptp(one.plain, axis=0) <= np.ptp(other.plain, axis=0)
+    first = (first & ~np.isnan(one.estimate)) | np.isnan(other.estimate)
+
+    def method(alpha: float) -> Limits:
+        low, high = np.where(first, one.limits(alpha), other.limits(alpha))
+        return low, high
+
+    estimate = np.where(first, one.estimate, other.estimate)
+    return Estimates(estimate, method, approximate=one.approximate or other.approximate)
+
+
+def joined(parts: Sequence[Effects]) -> Estimates:
+    """The effects of several, one after another."""
+
+    def method(alpha: float) -> Limits:
+        low, high = np.hstack([part.limits(alpha) for part in parts])
+        return low, high
+
+    estimate = np.concatenate([part.estimate for part in parts])
+    return Estimates(estimate, method, approximate=any(part.approximate for part in parts))

@@ -32,11 +32,15 @@ def write_rates(found):
 
 def page(rates):
     """The page as it stands, with each generated table made anew."""
+    return filled({"worst": _worst(rates), "misses": _misses(rates), "cases": _cases(rates)})
+
+
+def filled(tables):
     text = PAGE.read_text(encoding="utf-8")
-    for name, table in (("worst", _worst), ("misses", _misses), ("cases", _cases)):
+    for name, table in tables.items():
         start, end = f"<!-- generated: {name} -->\n", "<!-- end -->\n"
         before, rest = text.split(start)
-        text = before + start + table(rates) + end + rest.split(end, 1)[1]
+        text = before + start + table + end + rest.split(end, 1)[1]
     return text
 
 
@@ -49,7 +53,7 @@ def _worst(rates):
 
     checks = dict.fromkeys(rate.check for rate in rates)
     rows = [[f"`{check}`", *(worst(check, measure) for measure in TARGETS)] for check in checks]
-    return _table(["Check", *map(str.capitalize, TARGETS)], rows)
+    return markdown_table(["Check", *map(str.capitalize, TARGETS)], rows)
 
 
 def _misses(rates):
@@ -61,7 +65,9 @@ def _misses(rates):
         for rate in rates
         if not rate.met
     ]
-    return _table(["Check", "Case", "Design", "Measure", "Rate", "Marked approximate"], rows)
+    return markdown_table(
+        ["Check", "Case", "Design", "Measure", "Rate", "Marked approximate"], rows
+    )
 
 
 def _cases(rates):
@@ -71,7 +77,7 @@ def _cases(rates):
         key = f"`{rate.check}`", rate.note, _size(rate), f"{rate.replications:,}", measure
         rows.setdefault(key, []).append(_figure(rate))
     headers = ["Check", "Case", "Design", "Replications", "Measure", "Rate"]
-    return _table(headers, [[*key, " / ".join(figures)] for key, figures in rows.items()])
+    return markdown_table(headers, [[*key, " / ".join(figures)] for key, figures in rows.items()])
 
 
 def _figure(rate):
@@ -83,5 +89,5 @@ def _size(rate):
     return ", ".join(filter(None, (rate.design, size)))
 
 
-def _table(headers, rows):
+def markdown_table(headers, rows):
     return "".join(f"| {' | '.join(row)} |\n" for row in (headers, ["---"] * len(headers), *rows))

@@ -4,6 +4,8 @@ import contextlib
 import io
 import shutil
 import subprocess
+from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -12,6 +14,7 @@ from scipy import stats
 import validity
 from tests.benchmarks.speed.measure import at_most, call, faster, process
 from tests.support import ROOT
+from validity.checks.registry import built_in, find_check
 
 CHECKS = "completeness failures coverage precision ranking dependability reruns"
 LME4 = """
@@ -82,6 +85,24 @@ def large(folder):
     yield at_most("17 million rows: time, to a tenth of them", full.seconds, tenth.seconds, 12)
     yield at_most(
         "17 million rows: memory, to a tenth of them", full.megabytes, tenth.megabytes, 12, "MB"
+    )
+
+
+def screening(folder):
+    """Its share of a large audit, in which it runs uncited."""
+    write_large(folder, 188_889)
+    check, spent = find_check("screening"), []
+
+    def timed(scope, options):
+        scope.matrix, scope.rows.scored()
+        seconds, measured = call(lambda: check.measure(scope, options))
+        spent.append(seconds)
+        return measured
+
+    with mock.patch.dict(built_in(), screening=replace(check, measure=timed)):
+        whole, _ = call(lambda: validity.audit(folder / "large.yaml"))
+    yield at_most(
+        "17 million rows: time, to that without `screening`", whole, whole - sum(spent), 1.1
     )
 
 
@@ -176,4 +197,4 @@ def small(folder):
     yield at_most("`validity --help`, to importing pandas", ours.seconds, peer.seconds, 0.5)
 
 
-LINES = {line.__name__: line for line in (large, gstudy, ranking, diversity, small)}
+LINES = {line.__name__: line for line in (large, screening, gstudy, ranking, diversity, small)}

@@ -132,6 +132,7 @@ def measure(scope: Scope, options: ContaminationOptions) -> Measurement[Facts]:
         charts,
         {"unsearched": Condition(Interval(float((overlapping | ~searched).mean())), refutes=False)},
         reservations=_reservations(options.ngram, sum(counts), sum(map(len, tokens))),
+        read=[column],
     )
 
 

@@ -106,6 +106,7 @@ def measure(scope: Scope, options: DiversityOptions) -> Measurement[Facts]:
         [Chart(kind="bars", title=title, table="likeness", x="items", y="chrF")],
         at_best=Verdict.SUPPORTED if has.all() else Verdict.UNTESTED,
         reservations=[lenient] if options.similar > _SIMILAR else [],
+        read=[column],
     )
 
 

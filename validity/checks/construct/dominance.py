@@ -89,6 +89,7 @@ def measure(scope: Scope, options: DominanceOptions) -> Measurement[Facts]:
         _tables(facts, anova),
         [chart],
         at_best=Verdict.UNTESTED if facts.absent or facts.lacking else Verdict.SUPPORTED,
+        read=over,
     )
 
 

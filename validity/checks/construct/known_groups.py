@@ -9,7 +9,7 @@ from pydantic import Field, ValidationInfo, model_validator
 
 from validity.argument import plans
 from validity.checks import needs
-from validity.checks.check import Check
+from validity.checks.check import Check, measured_again
 from validity.checks.measurement import Bar, Condition, Measurement, Table, Untested, at_worst
 from validity.checks.options import Column, Options, setting_of
 from validity.checks.wording import (
@@ -264,7 +264,7 @@ CHECK = Check(
     ),
     answers=["wrong-construct"],
     options=KnownGroupsOptions,
-    needs=[needs.drawn, needs.rivals, needs.varied_scores],
+    needs=[needs.drawn, needs.rivals, needs.varied_scores, needs.same_questions],
     measure=measure,
     describe=describe,
     statistic="chance that a run of the higher group outscores one of the lower (AUROC)",
@@ -275,4 +275,5 @@ CHECK = Check(
     "paired on items with a bounded-mean interval that honours `cluster`, must also be above zero, "
     "and stay so with unscored rows at their worst.",
     outlasts_failures=True,
+    on_labels=measured_again(measure, "lead"),
 )

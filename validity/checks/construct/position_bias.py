@@ -96,6 +96,7 @@ def measure(scope: Scope, options: PositionBiasOptions) -> Measurement[Facts]:
         ]
         if guessed
         else [],
+        read=[order],
     )
 
 

@@ -111,7 +111,7 @@ def measure(scope: Scope, options: SelfBiasOptions) -> Measurement[Facts]:
         ),
     ]
     at_best = Verdict.UNTESTED if facts.lacking else Verdict.SUPPORTED
-    return Measurement(places, facts, tables, charts, also, at_best)
+    return Measurement(places, facts, tables, charts, also, at_best, read=["author"])
 
 
 def _facts(scope: Scope, roles: Roles, merit: Floats, role: Role) -> Facts | None:

@@ -8,7 +8,7 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from scipy import special
 
 from validity.checks import needs
-from validity.checks.check import Check
+from validity.checks.check import Check, measured_again
 from validity.checks.decision import _composite, _orders
 from validity.checks.measurement import Bar, Condition, Measurement, Untested, at_worst
 from validity.checks.options import NumberColumn, Options, System, setting_of
@@ -235,7 +235,7 @@ CHECK = Check(
     ),
     answers=["hidden-weights"],
     options=AggregationOptions,
-    needs=[needs.rivals, needs.sound_rows],
+    needs=[needs.rivals, needs.sound_rows, needs.same_questions],
     measure=measure,
     describe=describe,
     statistic="share of draws in which the winner stays first",
@@ -247,4 +247,5 @@ CHECK = Check(
     "the resamples. Support also needs the winner's weighted lead over every rival to be clear of "
     "zero, also with unscored rows and missing items at their worst.",
     outlasts_failures=True,
+    on_labels=measured_again(measure, "lead"),
 )

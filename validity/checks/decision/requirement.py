@@ -7,10 +7,11 @@ import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
 
 from validity.checks import needs
-from validity.checks.check import METRIC, Check
+from validity.checks.check import METRIC, Check, measured_again
 from validity.checks.decision._attainment import Attainment, Statistic
 from validity.checks.exhibits import intervals_chart, ordered_table, with_limits
-from validity.checks.measurement import Bar, Measurement, Units, Untested, at_worst
+from validity.checks.human_labels import HumanLabels
+from validity.checks.measurement import Bar, Condition, Measurement, Units, Untested, at_worst
 from validity.checks.options import Options, System, setting_of
 from validity.checks.shocks import ADD_RUNS, WHOLE_RUNS_DIFFER, shocked_runs
 from validity.checks.unknowns import after_scoring, overturned
@@ -154,6 +155,19 @@ def measure(scope: Scope, options: RequirementOptions) -> Measurement[Facts]:
         unit=unit,
         label=label,
     )
+
+
+def _on_labels(
+    labels: HumanLabels, options: RequirementOptions, measured: Measurement[Facts]
+) -> Condition | None:
+    systems = labels.scope.systems
+    places = [at for at in map(systems.index, measured.facts.systems) if labels.labelled[at]]
+    if not (labels.on_scale and places):
+        return None
+    if options.statistic != "mean":
+        return measured_again(measure)(labels, options, measured)
+    levels = labels.levels(places)
+    return Condition(levels.smallest() if options.at_least is not None else levels.largest())
 
 
 def _field(scope: Scope) -> Scope:
@@ -302,6 +316,7 @@ CHECK = Check(
     "Support needs every system's interval to clear the limit, also with unscored and missing "
     "results at their worst, and with failed runs left out.",
     weighted=True,
+    on_labels=_on_labels,
     decides=lambda options, system: options.system in (None, system),
     outlasts_failures=True,
 )

@@ -11,7 +11,8 @@ from validity.checks import needs
 from validity.checks.check import Check
 from validity.checks.exhibits import intervals_chart, many_tests_table, ordered_table, with_limits
 from validity.checks.generalization import _leads
-from validity.checks.measurement import WITHIN_MARGIN, Bar, Measurement, Table, at_worst
+from validity.checks.human_labels import HumanLabels, human_labels
+from validity.checks.measurement import WITHIN_MARGIN, Bar, Condition, Measurement, Table, at_worst
 from validity.checks.options import Column, Options, System, setting_of
 from validity.checks.outlook import outlook_of_means
 from validity.checks.shocks import ADD_RUNS, WHOLE_RUNS_DIFFER, shocked_runs
@@ -27,6 +28,7 @@ from validity.data.scope import Scope
 from validity.data.spec import Some
 from validity.problems import InputError, Problem, counted, listed
 from validity.record import Verdict, amount
+from validity.stats import effects
 from validity.stats.arrays import Floats, Mask
 from validity.stats.effects import Effects
 from validity.stats.means import Means
@@ -80,6 +82,7 @@ class Facts:
 
 def measure(scope: Scope, options: ComparisonOptions) -> Measurement[Facts]:
     subject, rivals = options.subject, _rivals(scope, options)
+    needs.same_questions(scope.among([subject, *rivals]))
     parts = _leads.categories(scope, options.by)
     found = [_leads.of(part, subject, rivals, category) for category, part in parts.items()]
     own, others = scope.systems.index(subject), [scope.systems.index(r) for r in rivals]
@@ -128,6 +131,22 @@ def measure(scope: Scope, options: ComparisonOptions) -> Measurement[Facts]:
         label=_label(options, len(leads)),
         method=_UNPAIRED if scope.has_counts else None,
     )
+
+
+def _on_labels(
+    labels: HumanLabels, options: ComparisonOptions, measured: Measurement[Facts]
+) -> Condition | None:
+    if not labels.on_scale and (options.equivalent or options.no_worse_by):
+        return None
+    found = []
+    for part in _leads.categories(labels.scope, options.by).values():
+        some = human_labels(part)
+        has = [s for at, s in enumerate(part.systems) if some and some.labelled[at]]
+        rivals = [part.systems.index(s) for s in dict.fromkeys(measured.facts.rivals) if s in has]
+        if some and options.subject in has and rivals:
+            found.append(some.leads([part.systems.index(options.subject)] * len(rivals), rivals))
+    extreme = Effects.largest_absolute if options.equivalent else Effects.smallest
+    return Condition(extreme(effects.joined(found))) if found else None
 
 
 def _label(options: ComparisonOptions, comparisons: int) -> str:
@@ -310,5 +329,6 @@ CHECK = Check(
     weighted=True,
     decides=lambda options, system: options.better == system,
     draft=_draft,
+    on_labels=_on_labels,
     outlasts_failures=True,
 )

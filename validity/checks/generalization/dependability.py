@@ -309,7 +309,7 @@ CHECK = Check(
     "like these.",
     answers=["item-sampling"],
     options=DependabilityOptions,
-    needs=[needs.items, needs.rivals, needs.scores],
+    needs=[needs.items, needs.rivals, needs.scores, needs.same_questions],
     measure=measure,
     describe=describe,
     statistic="generalizability coefficient G",

@@ -7,7 +7,8 @@ import numpy as np
 from validity.checks import needs
 from validity.checks.check import Check, as_it_is
 from validity.checks.exhibits import intervals_chart, ordered_table, with_limits
-from validity.checks.measurement import WITHIN_MARGIN, Measurement
+from validity.checks.human_labels import HumanLabels
+from validity.checks.measurement import WITHIN_MARGIN, Condition, Measurement
 from validity.checks.options import Options
 from validity.checks.outlook import outlook_of_means
 from validity.checks.wording import Result, Wording, add_items, between
@@ -37,6 +38,14 @@ def measure(scope: Scope, options: Options) -> Measurement[int]:
         at_best=Verdict.INCONCLUSIVE if lone_cluster else Verdict.SUPPORTED,
         outlook=outlook_of_means(scope, scores, lambda variance: variance, _largest_reach),
     )
+
+
+def _on_labels(labels: HumanLabels, options: Options, _: Measurement[int]) -> Condition | None:
+    """A score is no better known than the judge is right."""
+    if not labels.on_scale:
+        return None
+    gaps = labels.gaps.take(~np.isnan(labels.gaps.estimate))
+    return Condition(gaps.largest_absolute(), refutes=False) if len(gaps) else None
 
 
 def _reach(scores: Effects, growth: float = 1.0) -> Floats:
@@ -90,5 +99,6 @@ CHECK = Check(
     refutes=False,
     weighted=True,
     draft=as_it_is,
+    on_labels=_on_labels,
     outlasts_failures=True,
 )

@@ -9,7 +9,8 @@ from scipy import special
 
 from validity.checks import needs
 from validity.checks.check import Check, as_it_is
-from validity.checks.measurement import Bar, Measurement, Table, at_worst
+from validity.checks.human_labels import HumanLabels
+from validity.checks.measurement import Bar, Condition, Measurement, Table, at_worst
 from validity.checks.options import Options
 from validity.checks.shocks import shocked_runs
 from validity.checks.unknowns import overturned
@@ -118,6 +119,25 @@ def _apart_at_worst(scope: Scope) -> Mask:
     return ranking.apart & tested.apart & (tested.leads.estimate > 0)
 
 
+def _on_labels(
+    labels: HumanLabels, options: RankingOptions, measured: Measurement[Facts]
+) -> Condition:
+    """The share of pairs that the labels too tell apart, the same way round."""
+    scope, ranking = labels.scope, labels.scope.ranking
+    ahead = ranking.leads.estimate > 0
+    first, second = np.where(
+        ahead, [ranking.first, ranking.second], [ranking.second, ranking.first]
+    )
+    if labels.complete and labels.on_scale:
+        again = rank(scope.sign * labels.matrix, scope.merit_scale, scope.sampling, (first, second))
+        holds = again.apart & (again.leads.estimate > 0)
+    else:
+        holds = labels.leads(first, second).adjusted[0] > 0
+        holds |= ~(labels.labelled[first] & labels.labelled[second])
+    share = (ranking.apart & holds)[measured.facts.counted].mean()
+    return Condition(Interval(float(share)), refutes=False)
+
+
 def _growth(scope: Scope, pairs: Mask, share: float) -> float | None:
     """The multiple of the items at which the clearest pairs, enough of them, all come apart."""
     leads = scope.ranking.leads.take(pairs)
@@ -151,6 +171,9 @@ def describe(result: Result[RankingOptions, Facts]) -> Wording:
         if len(first) == 1
         else f"{'either' if len(first) == 2 else 'any'} of {listed(first, 4)} could be first"
     )
+    if np.isnan(scope.ranking.leads.estimate).all():
+        instead = "They have no scored item in common, so they cannot be compared."
+        return Wording(summary, instead, "Run the systems on the same items.")
     if result.supported:
         return Wording(summary)
     if result.main is Verdict.SUPPORTED:
@@ -180,7 +203,7 @@ CHECK = Check(
     ),
     answers=["item-sampling"],
     options=RankingOptions,
-    needs=[needs.items, needs.rivals, needs.direction, needs.scores],
+    needs=[needs.items, needs.rivals, needs.direction, needs.scores, needs.same_questions],
     measure=measure,
     describe=describe,
     statistic="share of pairs of systems told apart",
@@ -190,5 +213,6 @@ CHECK = Check(
     refutes=False,
     weighted=True,
     draft=as_it_is,
+    on_labels=_on_labels,
     outlasts_failures=True,
 )

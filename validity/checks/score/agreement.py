@@ -7,6 +7,7 @@ import numpy as np
 from validity.argument import plans
 from validity.checks import needs
 from validity.checks.check import Check
+from validity.checks.human_labels import human_labels
 from validity.checks.measurement import WITHIN_MARGIN, Bar, Condition, Measurement, Untested
 from validity.checks.options import NumberColumn, Options
 from validity.checks.score._ratings import Compared, against_labels, among_judges
@@ -63,9 +64,8 @@ def measure(scope: Scope, options: AgreementOptions) -> Measurement[Compared]:
 
 
 def _draft(scope: Scope) -> list[dict[str, Any]]:
-    """A label that belongs to the item, or to another metric, says nothing of these answers."""
-    usual = scope.has(_USUAL) and scope.dataset.level(_USUAL) == "row"
-    return [{"against": _USUAL} if usual and scope.metric.name == scope.dataset.headline else {}]
+    labels = human_labels(scope)
+    return [{"against": labels.column} if labels else {}]
 
 
 def describe(result: Result[AgreementOptions, Compared]) -> Wording:

@@ -98,6 +98,7 @@ def measure(scope: Scope, options: ItemQualityOptions) -> Measurement[Facts]:
         tables,
         charts,
         {"keys": Condition(Interval(float(keyless.mean())), refutes=False)},
+        read=["response"],
     )
 
 

@@ -5,24 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from validity.checks import needs
+from validity.checks import needs, settings
 from validity.checks.check import Check
 from validity.checks.measurement import Bar, Measurement, Table, Untested
 from validity.checks.options import Column, Options
 from validity.checks.wording import Result, Wording
-from validity.data.cells import Labels, among, labelled, names_of
+from validity.data.cells import Labels, among, names_of
 from validity.data.scope import Scope
 from validity.data.spec import Some
 from validity.problems import counted, listed, quoted
 from validity.record import Verdict
-from validity.stats.arrays import Mask, combine, per_group
+from validity.stats.arrays import Mask
 from validity.stats.effects import Interval
-
-SETTINGS = (
-    *("prompt", "system_prompt", "judge", "temperature", "top_p", "max_tokens", "retries"),
-    *("few_shot", "num_fewshot", "scaffold", "scaffold_version", "harness", "harness_version"),
-    "baseline",
-)
 
 
 class ProtocolOptions(Options):
@@ -51,26 +45,23 @@ def measure(scope: Scope, options: ProtocolOptions) -> Measurement[Facts]:
     if not shared.any():
         raise Untested("No two systems ran the same item.", "Run the systems on the same items.")
     differs = np.zeros(len(scope.items), dtype=bool)
-    differing, unrecorded, settings = {}, [], []
+    differing, unrecorded, held = {}, [], []
     for column in fixed:
-        values = rows.labels(column)
-        # One file's temperature of 0 is another's 0.0.
-        values = labelled(values.codes, [name.removesuffix(".0") for name in names_of(values)])
-        stated = ~among(values, [""])
-        has = np.bincount(rows.cell[stated], minlength=ran.size).reshape(ran.shape) > 0
+        values = settings.setting_of(scope, column)
+        stated, has = ~among(values, [""]), settings.recorded(scope, values)
         if (ran & ~has)[:, shared].any() or not ran.any(axis=1).all():
             unrecorded.append(column)
-        here = _differs(scope, values, stated, has)
+        here = settings.items_that_differ(scope, values)
         differs |= here
         if here.any():
             differing[column] = len(np.unique(values.codes[stated & here[rows.item]]))
-        settings += _who_has_what(
+        held += _who_has_what(
             scope, column, values, here[rows.item] if here.any() else shared[rows.item]
         )
     headers = ("setting", "value", "systems")
     table = Table(
         "Settings, and the systems that had them",
-        dict(zip(headers, zip(*settings, strict=True), strict=True)),
+        dict(zip(headers, zip(*held, strict=True), strict=True)),
         most=100,
     )
     return Measurement(
@@ -78,17 +69,8 @@ def measure(scope: Scope, options: ProtocolOptions) -> Measurement[Facts]:
         Facts(fixed, differing, unrecorded),
         {"settings": table},
         at_best=Verdict.UNTESTED if unrecorded else Verdict.SUPPORTED,
+        read=fixed,
     )
-
-
-def _differs(scope: Scope, values: Labels, stated: Mask, has: Mask) -> Mask:
-    """The items on which some system had a value that another did not."""
-    rows = scope.rows.select(stated)
-    setting, settings = combine([rows.item, values.codes[stated]])
-    holder, holders = combine([setting, rows.system])
-    systems = np.bincount(per_group(holder, setting, holders), minlength=settings)
-    item = per_group(setting, rows.item, settings)
-    return np.bincount(item, systems < has.sum(axis=0)[item], len(scope.items)) > 0
 
 
 def _who_has_what(
@@ -108,7 +90,9 @@ def _who_has_what(
 
 def _usual(scope: Scope) -> list[str]:
     return [
-        name for name in SETTINGS if scope.has(name) and names_of(scope.rows.labels(name)) != [""]
+        name
+        for name in settings.USUAL
+        if scope.has(name) and names_of(scope.rows.labels(name)) != [""]
     ]
 
 

@@ -1,5 +1,6 @@
 """Do the published scores follow from the results?"""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ from validity.checks.check import Check
 from validity.checks.exhibits import ordered_table
 from validity.checks.measurement import Bar, Measurement, Untested
 from validity.checks.options import NumberColumn, Options
+from validity.checks.usual_columns import named, numbers_in, squeezed
 from validity.checks.wording import Result, Wording
 from validity.data.scope import Scope
 from validity.problems import counted, listed
@@ -19,6 +21,7 @@ from validity.stats.effects import Interval
 from validity.stats.order import descending
 
 _USUAL = ("reported", "reported_score", "published_score")
+_SOURCE = "(reported|published|official|leaderboard|claimed|paper)"
 _BAR = Bar("at_most", (0.005, 0.005, 0.005), of_scale=True)
 _REMEDY = "List each system's published score in the `systems` table (column `{}`)."
 
@@ -26,7 +29,7 @@ _REMEDY = "List each system's published score in the `systems` table (column `{}
 class ReportedOptions(Options):
     reported: NumberColumn | None = None
     """The column of `systems` that holds each published score. By default `reported`,
-    `reported_score` or `published_score`."""
+    `published_score` or the like."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,7 @@ def measure(scope: Scope, options: ReportedOptions) -> Measurement[Facts]:
         {"systems": table},
         [chart],
         at_best=Verdict.SUPPORTED if known.all() else Verdict.UNTESTED,
+        read=[column],
     )
 
 
@@ -116,8 +120,18 @@ def _recomputations(scope: Scope) -> dict[str, Floats]:
 
 def _usual(scope: Scope) -> list[str]:
     """Such a column speaks of the headline metric alone."""
-    headline = scope.metric.name == scope.dataset.headline
-    return [name for name in _USUAL if headline and scope.has(name)]
+    if scope.metric.name != scope.dataset.headline:
+        return []
+    what = f"(score|acc|accuracy|passrate|result|{re.escape(squeezed(scope.dataset.score_name))})"
+    others = [
+        name
+        for name in named(scope, f"{_SOURCE}{what}?|{what}{_SOURCE}")
+        for values in [numbers_in(scope.rows, name)]
+        # `published` may be a flag or a year.
+        if scope.dataset.level(name) == "system"
+        and ((values > 0) & (values != 1) & (values <= 100)).any()
+    ]
+    return list(dict.fromkeys([*filter(scope.has, _USUAL), *others]))
 
 
 def _draft(scope: Scope) -> list[dict[str, Any]]:

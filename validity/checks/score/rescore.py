@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from inspect import signature
 from typing import Any, Literal, Self
 
@@ -12,14 +13,14 @@ from validity.checks import needs
 from validity.checks.check import Check
 from validity.checks.measurement import Bar, Condition, Measurement, Table, Untested
 from validity.checks.options import Column, Options
-from validity.checks.scorers import SCORERS
+from validity.checks.scorers import SCORERS, scores_of
 from validity.checks.wording import Remedy, Result, Wording
 from validity.data.cells import among, names_of
 from validity.data.rows import Rows
 from validity.data.scope import Scope
 from validity.problems import counted, listed
 from validity.record import Chart, Verdict, amount, figure
-from validity.stats.arrays import Codes, Floats, Mask, combine, per_group, ratio, row_means
+from validity.stats.arrays import Codes, Floats, Mask, ratio, row_means
 from validity.stats.effects import Interval
 
 _BAR = Bar("at_most", (0.05, 0.02, 0.01))
@@ -164,14 +165,9 @@ def measure(scope: Scope, options: RescoreOptions) -> Measurement[Facts]:
 
 
 def _rescored(rows: Rows, options: RescoreOptions) -> Floats:
-    """Each distinct pair of texts is scored once."""
     assert options.scorer is not None
-    sides = rows.labels(options.response), rows.labels(options.expected)
-    pair, size = combine([side.codes for side in sides])
-    responses, keys = (side.categories[per_group(pair, side.codes, size)] for side in sides)
-    scorer, settings = SCORERS[options.scorer], options.settings
-    scores = [scorer(*texts, **settings) for texts in zip(responses, keys, strict=True)]
-    return np.array(scores)[pair]
+    scorer = partial(SCORERS[options.scorer], **options.settings)
+    return scores_of(scorer, rows.labels(options.response), rows.labels(options.expected))
 
 
 def _quoted(

@@ -88,8 +88,20 @@ def read(source: Source) -> list[Log]:
     if any(run):
         log.identity = digest(run, log.system, log.task, log.judge, log.settings, log.options)
     log.metrics = _metrics(header, log)
+    log.first_of = _first_of(spec, len({row.item for row in rows}))
     _account_for_missing(header, log)
     return [log]
+
+
+def _first_of(spec: Any, items: int) -> float | None:
+    """After a shuffle, the first items are a random sample."""
+    config, whole = spec.get("config") or {}, number(dig(spec, "dataset", "samples"))
+    # `sample_shuffle` may be a seed, and 0 is one.
+    shuffled = dig(spec, "dataset", "shuffled") or str(config.get("sample_shuffle")) not in (
+        "None",
+        "False",
+    )
+    return whole if config.get("limit") and not shuffled and whole and whole > items else None
 
 
 def _generate_config(header: Any) -> dict[str, Any]:

@@ -124,6 +124,9 @@ def _read_task(samples: Source, summary: Source | None) -> Log:
     expected = number(dig(results, "n-samples", task, "effective"))
     if expected and expected != len(rows):
         log.notes.append(f"It holds {len(rows):,} of the {expected:,.0f} items that were run.")
+    whole = number(dig(results, "n-samples", task, "original"))
+    if dig(results, "config", "limit") and whole and whole > (expected or len(rows)):
+        log.first_of = whole
     if summary is None:
         log.notes.append("No results file of the same time lies beside it to name the model.")
     return log

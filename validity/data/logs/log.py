@@ -69,6 +69,8 @@ class Log:
     """Puts runs in order."""
     identity: str = ""
     """Equal for copies of one run. By default, they are known by their content."""
+    first_of: float | None = None
+    """The size of the task, where a limit cut the run to its first items."""
     complete: bool = True
     attempt_at: str = ""
     """Equal for a run that failed and its retry."""

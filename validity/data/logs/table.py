@@ -31,6 +31,8 @@ class Logs:
     files: list[Path]
     scale: tuple[float, float] | None
     higher_is_better: bool | None
+    metric: str
+    """The name of what became `score`, where all the logs agree on one."""
     design: list[str]
     own_failures: list[str]
     """Statuses that the harness itself counts against the system. Only a suggestion."""
@@ -61,7 +63,7 @@ def tabulate(
                 f"The text of {counted(changed, 'item')} differs between logs under one id, so "
                 "systems may not have had the same questions. See the column `item_hash`."
             )
-        else:
+        elif not results.drop_duplicates("item")["item_hash"].dropna().duplicated().any():
             results = results.drop(columns="item_hash")
     statuses = set(results.get("status", ()))
     return Logs(
@@ -71,6 +73,7 @@ def tabulate(
         files=files,
         scale=headline.scale,
         higher_is_better=headline.higher_is_better,
+        metric=names.pop() if len(names := set(headline.metrics.values())) == 1 else "score",
         design=design,
         own_failures=sorted(statuses.intersection(own_failures)),
     )
@@ -80,7 +83,7 @@ def _frame(headline: Headline) -> pd.DataFrame:
     logs = headline.metrics
     rows = [row for log in logs for row in log.rows]
     settings = dict.fromkeys(k for log in logs for k, v in log.settings.items() if v is not None)
-    taken = {*_RESERVED, *settings, "harness", "metric"}
+    taken = {*_RESERVED, *settings, "harness", "metric", "first_of"}
     taken.update(name for row in rows for name in (*row.columns, *row.design))
     others = {name for log, chosen in logs.items() for name in log.metrics if name != chosen}
     metrics = _free_names(others, taken, "metric")
@@ -96,6 +99,7 @@ def _frame(headline: Headline) -> pd.DataFrame:
             "variant": log.variant,
             "metric": chosen if several_metrics else None,
             "harness": log.harness,
+            "first_of": log.first_of,
             # A blank could be taken for agreement with the systems that do set it.
             **{
                 key: NOT_SET if log.settings.get(key) is None else log.settings[key]

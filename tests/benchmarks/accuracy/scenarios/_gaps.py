@@ -17,6 +17,14 @@ def with_outages(design, rng, share):
     return simulate(design.but(detailed=True), rng, {"outages": share}).data()
 
 
+def marked_up(design, rng, labelled):
+    """A judge passes a quarter of A's wrong answers, and people label a share of all answers."""
+    results = simulate(design, rng).results
+    lenient = (results["system"] == "A") & (rng.random(len(results)) < 0.25)
+    human = results["score"].where(rng.random(len(results)) < labelled)
+    return {"results": results.assign(score=results["score"].mask(lenient, 1.0), human=human)}
+
+
 def harder_for_b(design, rng):
     """Neither variant is the reference, and only B ran the one that is 20 points harder."""
     benchmark = simulate(design.but(variants=("easy", "hard")), rng)

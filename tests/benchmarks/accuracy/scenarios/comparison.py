@@ -12,7 +12,12 @@ from tests.benchmarks.accuracy import (
     error_rates,
     simulate,
 )
-from tests.benchmarks.accuracy.scenarios._gaps import harder_for_b, losing_failures, with_outages
+from tests.benchmarks.accuracy.scenarios._gaps import (
+    harder_for_b,
+    losing_failures,
+    marked_up,
+    with_outages,
+)
 from tests.benchmarks.accuracy.scenarios._weighted import weighted
 
 
@@ -79,6 +84,14 @@ def outages(design, rng):
     return with_outages(design, rng, 0.08)
 
 
+def favoured(labelled):
+    def draw(design, rng):
+        data = marked_up(design.but(scores=(0.6, 0.6)), rng, labelled)
+        return Sample(data, {"better": "A"}, truth=0)
+
+    return draw
+
+
 def fourth_best(design, rng):
     return leads(design, rng, better="D")
 
@@ -97,6 +110,8 @@ CASES = [
     ),
     *error_rates("a tie, 8% of B's runs broke and scored zero", tie(outages), ["usual"]),
     *error_rates("a tie, B alone also ran a harder variant", tie(harder_for_b), ["usual"]),
+    *error_rates("a tie to people, whose judge favours A", favoured(1), ["usual"]),
+    *error_rates("the same, a fifth labelled", favoured(0.2), ["usual"]),
     *error_rates("from totals", totals, ["small"]),
     detection("the system said to lead trails by 15 points", fourth_best),
     clean("a lead of 5 points", leads, USUAL.but(items=1500)),

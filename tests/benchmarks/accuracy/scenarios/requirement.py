@@ -13,7 +13,7 @@ from tests.benchmarks.accuracy import (
     error_rates,
     simulate,
 )
-from tests.benchmarks.accuracy.scenarios._gaps import losing_failures, with_outages
+from tests.benchmarks.accuracy.scenarios._gaps import losing_failures, marked_up, with_outages
 from tests.benchmarks.accuracy.scenarios._weighted import weighted
 from tests.benchmarks.accuracy.truth import passes_all
 
@@ -88,6 +88,10 @@ def unbounded(design, rng):
     return Sample(benchmark.data(), {"metric": "cost", "at_most": truth}, truth)
 
 
+def generous(design, rng):
+    return Sample(marked_up(design.but(scores=(0.6,)), rng, 0.2), {"at_least": 0.6}, 0.6)
+
+
 def at_least(limit):
     return lambda design, rng: Sample(
         simulate(design, rng).data(), {"system": "A", "at_least": limit}
@@ -110,6 +114,7 @@ CASES = [
     *error_rates("mean, a fifth of the wrong items deleted", deleted, ["usual"]),
     *error_rates("mean, those left blank, runs shocked by 5", shocked_and_unscored, ["usual"]),
     *error_rates("`at_most`, 8% of the runs broke and scored zero", outages, ["usual"]),
+    *error_rates("mean by a generous judge, a fifth labelled", generous, ["usual"]),
     *error_rates("mean of a lognormal cost, no `scale`", unbounded, ["small", "usual"]),
     detection("80% where 90% is required", at_least(0.9)),
     clean("80% where 70% is required", at_least(0.7)),
