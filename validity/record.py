@@ -47,12 +47,12 @@ def fixed(value: float, digits: int) -> str:
 
 def figure(value: float, unit: Unit | None, finer: int = 0) -> str:
     """A number as every sentence and table shows it, or with `finer` more digits."""
+    value = float(f"{value:.10g}") if abs(value) < 1e10 else value
     if unit in ("points", "share"):
         # Keep a small figure from reading as zero.
         digits = (2 if 0.00005 <= abs(value) < 0.0005 else 1) + finer
         text = fixed(100 * value, digits)
         return text if unit == "points" else f"{text.removesuffix('.0')}%"
-    value = float(f"{value:.10g}") if abs(value) < 1e10 else value
     if value == int(value):
         return f"{value:z,.0f}"
     if abs(value) >= 100:

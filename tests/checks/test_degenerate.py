@@ -14,6 +14,7 @@ from validity.checks.registry import built_in
 
 # Each check with options that it can use on `benchmark`.
 OPTIONS = {
+    "screening": [{}],
     "completeness": [{}],
     "failures": [{}],
     "protocol": [{"fixed": "temperature"}],
@@ -56,6 +57,7 @@ OPTIONS = {
 # Counts that describe the data at hand, and need neither many items nor any score.
 NEED_NO_SCORE = {"protocol", "diversity", "contamination", "item-quality", "position-bias"}
 COUNTS = NEED_NO_SCORE - {"position-bias"} | {
+    "screening",
     "completeness",
     "failures",
     "reported-scores",

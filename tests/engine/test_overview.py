@@ -9,7 +9,8 @@ def leaders(results, **keys):
 def test_a_lead_is_stated_no_more_widely_than_it_was_shown():
     assert leaders(simulated()) == "A is ahead of the other, by more than chance."
     assert leaders(simulated().assign(cost=1), metrics={"cost": {}}).startswith("On `score`, A is")
-    assert leaders(rows(A=[1] * 50 + [None], B=[0] * 51)).startswith("Among the answers that have")
+    blank = rows(A=[1] * 49 + [0, None], B=[1] + [0] * 50)
+    assert leaders(blank).startswith("Among the answers that have")
 
 
 def test_a_lead_that_one_bad_run_could_make_is_not_called_sure():
