@@ -6,6 +6,8 @@ Only the names in `__all__` are public. They load on first use, so that importin
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from validity import display, report
+
 if TYPE_CHECKING:
     from validity.checks.check import Check
     from validity.checks.measurement import Bar, Measurement, Table, Untested
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
     from validity.stats.effects import Interval
 
 __version__ = "0.3.0.dev1"
+
+display.as_html = report.notebook
 
 __all__ = [
     "Audit",

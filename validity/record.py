@@ -9,6 +9,8 @@ from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
+from validity import display
+
 Stakes = Literal["low", "medium", "high"]
 Stage = Literal["score", "construct", "generalization", "extrapolation", "decision", "consequence"]
 STAKES: tuple[Stakes, ...] = get_args(Stakes)
@@ -186,9 +188,7 @@ class Finding(_Part):
     notes: list[str] = []  # on reading the data, where no audit holds them
 
     def _repr_html_(self) -> str:
-        from validity import report
-
-        return report.notebook(self)
+        return display.as_html(self)
 
 
 class Standing(_Part):
@@ -296,9 +296,7 @@ class Audit(_Part):
         return {claim.id: claim for claim in self.claims}[id]
 
     def _repr_html_(self) -> str:
-        from validity import report
-
-        return report.notebook(self)
+        return display.as_html(self)
 
 
 def status_of(claim: Claim | Standing) -> str:

@@ -7,12 +7,17 @@ import numpy as np
 
 from tests.support import argue, simulated
 from validity.record import Caption, Chart
+from validity.report import render
 
 MARKUP = (
     '<img src=x onerror="window.ran=1"></script></style></svg><script>window.ran=1</script>&lt;'
 )
 FORMULA = '=HYPERLINK("x", "a,b")'
 ATTESTED = {"by": "모의 검토팀", "date": "2026-11-03", "source": "모의 검토 기록"}
+
+
+def page(audit):
+    return render(audit, ["html"])["report.html"]
 
 
 @cache

@@ -96,7 +96,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def complain(error: InputError | OSError | MemoryError) -> None:
-    from validity.report.terminal import printable
+    from validity.report.writers.terminal import printable
 
     if isinstance(error, InputError):
         lines = [str(problem) for problem in error.problems]

@@ -62,7 +62,7 @@ def command(
     """Audit an argument, or results that have none yet."""
     from validity.engine.records import without_responses
     from validity.engine.run import Run
-    from validity.report.terminal import print_audit
+    from validity.report import show
 
     formats, jobs, home = reports.formats_in(to), _jobs(paths, data), out or Path("reports")
     if as_json and (len(jobs) > 1 or watching):
@@ -84,7 +84,7 @@ def command(
         if as_json:
             output.print_json(audit)
         else:
-            print_audit(audit)
+            show(audit)
             output.say(f"\n{written}{_DRAFTED * audit.drafted}")
         return audit, unmet
 

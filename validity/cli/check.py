@@ -32,7 +32,7 @@ def command(
 ) -> None:
     """Run one check on results."""
     from validity.engine.api import check
-    from validity.report.terminal import print_finding
+    from validity.report import show
 
     keys = data.keys(results, as_score=False)
     given = {"stakes": stakes.value, "margin": margin}
@@ -45,7 +45,7 @@ def command(
     if as_json:
         output.print_json(finding)
     else:
-        print_finding(finding)
+        show(finding)
 
 
 def _value(text: str) -> Any:

@@ -28,7 +28,7 @@ def command(
     """Show what changed between two audits."""
     from validity.engine.diff import diff
     from validity.engine.records import read_record
-    from validity.report.terminal import Screen
+    from validity.report.writers.terminal import Screen
 
     changes = diff(read_record(old), read_record(new))
     if as_json:

@@ -10,7 +10,7 @@ def command(
 ) -> None:
     """Explain a check, threat, stage or verdict."""
     from validity.engine.glossary import contents, explanations
-    from validity.report.terminal import Screen
+    from validity.report.writers.terminal import Screen
 
     screen = Screen()
     for place, page in enumerate(explanations(name) if name else contents()):

@@ -18,7 +18,7 @@ def progress() -> Iterator[Callable[[str], None]]:
     from rich.console import Console
     from rich.text import Text
 
-    from validity.report.terminal import printable
+    from validity.report.writers.terminal import printable
 
     console = Console(stderr=True)
     with console.status("Starting", spinner="line") as status:
@@ -26,7 +26,7 @@ def progress() -> Iterator[Callable[[str], None]]:
 
 
 def say(text: str) -> None:
-    from validity.report.terminal import printable
+    from validity.report.writers.terminal import printable
 
     print(printable(text, sys.stdout.encoding or "utf-8"))
 

@@ -12,13 +12,14 @@ import typer
 
 from validity.files import write_files
 from validity.problems import InputError, Problem, listed, suggest
+from validity.report.formats import FORMATS, Format, ReportError
 
 if TYPE_CHECKING:
     from validity.record import Audit
 
 USUAL = "html,md,json"
 To = Annotated[
-    str, typer.Option("--to", metavar="FORMATS", help="Any of html, md, json, pdf, svg and csv.")
+    str, typer.Option("--to", metavar="FORMATS", help=f"Any of {listed(FORMATS, len(FORMATS))}.")
 ]
 NoResponses = Annotated[
     bool, typer.Option("--no-responses", help="Leave out verbatim responses, to share the report.")
@@ -29,13 +30,6 @@ FontDirs = Annotated[
         "--font-dir", metavar="DIR", exists=True, file_okay=False, help="More fonts for the PDF."
     ),
 ]
-# Where each kind of file names its maker. A user's own may well mention us, or quote a report.
-_MARKS = {
-    ".html": '<meta name="generator" content="{}',
-    ".md": r"\A<!-- Written by {}",
-    ".pdf": "<pdf:Keywords>{}<",
-    ".json": '"next_steps"',
-}
 
 
 @dataclass(frozen=True)
@@ -58,8 +52,6 @@ class Written:
 
 
 def formats_in(flag: str) -> list[str]:
-    from validity.report import FORMATS
-
     formats = [name.strip().lower().replace("markdown", "md") for name in flag.split(",")]
     if unknown := [name for name in formats if name not in FORMATS]:
         raise InputError(
@@ -75,17 +67,18 @@ def write_report(
     audit: "Audit", folder: Path, formats: Sequence[str], font_dirs: Sequence[Path] = ()
 ) -> Written:
     """Draw every file before writing any, so that a failure leaves the last report whole."""
-    from validity.report import FORMATS, ReportError, render
+    from validity.report.compose import compose
 
-    ours = {name: _ours(folder / place) for name, place in FORMATS.items()}
+    ours = {name: _ours(folder, format) for name, format in FORMATS.items()}
     earlier = [name for name in FORMATS if ours[name] and name not in formats]
     if earlier and _holds(folder, audit):
         earlier = []
     files: dict[Path, str | bytes] = {}
-    undrawn = []
+    document, undrawn = compose(audit), []
     for name in (*formats, *earlier):
         try:
-            files |= {folder / at: drawn for at, drawn in render(audit, [name], font_dirs).items()}
+            drawn = FORMATS[name].files(document, font_dirs)
+            files |= {folder / at: content for at, content in drawn.items()}
         except ReportError as error:
             if name in formats:
                 raise InputError(Problem(error.cause, error.mend)) from None
@@ -99,7 +92,7 @@ def write_report(
             path.unlink()
 
     def places(names: Sequence[str]) -> list[Path]:
-        return [folder / FORMATS[name] for name in names]
+        return [folder / FORMATS[name].place for name in names]
 
     return Written(
         places(formats), places([n for n in earlier if n not in undrawn]), places(undrawn)
@@ -115,13 +108,13 @@ def _holds(folder: Path, audit: "Audit") -> bool:
         return False
 
 
-def _ours(place: Path) -> list[Path]:
+def _ours(folder: Path, format: Format) -> list[Path]:
     """The files of one format that Validity wrote. A figure or table once edited is the user's."""
-    from validity.report import GENERATOR
-    from validity.report.exports import INDEX, indexed
+    from validity.report.writers.folder import INDEX, indexed
 
+    place = folder / format.place
     if place.suffix:
-        mark = _MARKS[place.suffix].format(GENERATOR).encode()
+        mark = format.mark.encode()
         return [place] if place.is_file() and re.search(mark, place.read_bytes()) else []
     index = place / INDEX
     if not index.is_file() or (hashes := indexed(index.read_bytes())) is None:

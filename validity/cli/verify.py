@@ -26,7 +26,7 @@ def command(
     from validity.engine.records import read_record, record_path
     from validity.engine.verify import verify
     from validity.record import findings_of
-    from validity.report.terminal import Screen
+    from validity.report.writers.terminal import Screen
 
     audit = read_record(record)
     with output.progress() as progress:

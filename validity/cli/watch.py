@@ -92,12 +92,12 @@ def _matching(written: str, base: Path) -> Iterator[Path]:
 
 
 def _state(paths: Iterable[Path], skip: Path) -> _State:
-    from validity.report import FORMATS
+    from validity.report.formats import PLACES
 
     state, reports = {}, os.path.abspath(skip)  # noqa: PTH100 - resolves `..` alone
     for given in paths:
         path = Path(os.path.abspath(given))  # noqa: PTH100
-        if path.is_relative_to(reports) and {path.name, path.parent.name} & {*FORMATS.values()}:
+        if path.is_relative_to(reports) and {path.name, path.parent.name} & PLACES:
             continue
         with suppress(OSError):
             if path.is_file():

@@ -1,62 +1,36 @@
-"""An `Audit` as a page. Everything here draws on the record alone."""
+"""Record → `compose` → `Document` → a writer. Each is imported late, to keep `--help` quick."""
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from validity.record import Audit, Finding
+from validity.report.formats import FORMATS
 
-# Each format, and its file or folder within a report's folder.
-FORMATS = {
-    "html": "report.html",
-    "md": "report.md",
-    "json": "audit.json",
-    "pdf": "report.pdf",
-    "svg": "figures",
-    "csv": "tables",
-}
-# Every page carries this, so that a later audit knows which files it may replace.
-GENERATOR = "validity-argument"
-
-
-class ReportError(Exception):
-    """This machine lacks something that a format needs."""
-
-    def __init__(self, cause: str, mend: str) -> None:
-        super().__init__(f"{cause} {mend}")
-        self.cause, self.mend = cause, mend
+if TYPE_CHECKING:
+    from validity.record import Audit, Finding
 
 
 def render(
-    audit: Audit, formats: Collection[str], font_dirs: Sequence[Path] = ()
+    audit: "Audit", formats: Collection[str], font_dirs: Sequence[Path] = ()
 ) -> dict[str, str | bytes]:
     """The files of a report, by their paths within its folder."""
-    files: dict[str, str | bytes] = {}
-    if "html" in formats:
-        from validity.report import html
+    from validity.report.compose import compose
 
-        files["report.html"] = html.page(audit)
-    if "md" in formats:
-        from validity.report.markdown import markdown
-
-        files["report.md"] = markdown(audit)
-    if "pdf" in formats:
-        from validity.report.pdf import pdf
-
-        files["report.pdf"] = pdf(audit, font_dirs)
-    if "svg" in formats:
-        from validity.report.exports import figures
-
-        files |= figures(audit)
-    if "csv" in formats:
-        from validity.report.exports import tables
-
-        files |= tables(audit)
-    if "json" in formats:
-        files["audit.json"] = audit.model_dump_json(indent=1) + "\n"
-    return files
+    document = compose(audit)
+    wanted = (format for name, format in FORMATS.items() if name in formats)
+    return {at: file for format in wanted for at, file in format.files(document, font_dirs).items()}
 
 
-def notebook(record: Audit | Finding) -> str:
-    from validity.report import html
+def show(record: "Audit | Finding") -> None:
+    """Print the first screen of an audit, or one finding."""
+    from validity.report.compose import compose
+    from validity.report.writers import terminal
 
-    return html.notebook(record)
+    terminal.show(compose(record))
+
+
+def notebook(record: "Audit | Finding") -> str:
+    from validity.report.compose import compose
+    from validity.report.writers import html
+
+    return html.notebook(compose(record))

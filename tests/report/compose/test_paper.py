@@ -1,0 +1,69 @@
+import pytest
+
+import validity
+from tests.reviewing import argument, results
+from validity.argument.threats import THREATS
+from validity.report.compose import evidence_sources, paper
+from validity.report.document import Listing, Paragraph
+from validity.report.text import plain
+
+
+@pytest.fixture(scope="module")
+def audit():
+    written = argument()
+    written["claims"]["covers"]["evidence"] += [
+        {"answers": "contamination", "waived": "Never *published*."},
+        {"check": "headroom"},
+    ]
+    del written["claims"]["adopt"]["evidence"]
+    return validity.audit(written, data={"main": results()})
+
+
+def test_every_threat_has_its_source():
+    placed = [threat for _, threats, _ in evidence_sources._SOURCES.values() for threat in threats]
+    assert sorted(placed) == sorted(set(THREATS) - {"decision-rule"})
+
+
+def lines(audit, kind):
+    blocks = [block for block in paper.section(audit).blocks[0].blocks if isinstance(block, kind)]
+    return [plain(text) for b in blocks for text in (b.entries if kind is Listing else [b.text])]
+
+
+def test_findings_go_by_threat_and_else_by_stage(audit):
+    _, table, _ = evidence_sources.evidence_sources(audit)
+    checks = {name: [s.text for s in found if s.code] for name, _, found, _ in table.rows}
+    assert checks == {
+        "Test content": ["coverage", "headroom"],
+        "Response processes": ["completeness", "rescore"],
+        "Internal structure": ["comparison"],
+        "Relations to other variables": [],
+        "Consequences": [],
+    }
+
+
+def test_what_is_absent_or_only_attested_is_said(audit):
+    _, table, _ = evidence_sources.evidence_sources(audit)
+    (*_, processes, missing), (*_, relations, _) = table.rows[1], table.rows[3]
+    assert plain(relations) == "No evidence."
+    assert "testimony on unequal conditions: supported" in plain(processes)
+    assert plain(missing) == "leaked items (waived) wording and format"
+    limits = " ".join(lines(audit, Listing))
+    assert "We have no evidence on: wording and format." in limits
+    assert "Attested by The team, and not measured" in limits
+    assert "Waived (leaked items)" in limits
+    assert "How the items were chosen: not stated" in limits
+
+
+def test_the_statement_claims_only_what_is_supported(audit):
+    paragraphs = lines(audit, Paragraph)
+    [supported] = [text for text in paragraphs if "supports 2 of 4 claims" in text]
+    assert "Adopt" not in supported
+    assert any("Adopt the first system" in text for text in paragraphs)
+    assert any("180 results of 3 systems on 60 items" in text for text in paragraphs)
+
+
+@pytest.mark.parametrize("says", ["Made by Acme Inc.", "Is it so?", "No stop", "It ends..."])
+def test_an_authors_words_are_quoted_whole(audit, says):
+    claims = [claim.model_copy(update={"says": says}) for claim in audit.claims]
+    paragraphs = lines(audit.model_copy(update={"claims": claims}), Paragraph)
+    assert " ".join(paragraphs).count(f"“{says}”") == len(claims)

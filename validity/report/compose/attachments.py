@@ -1,0 +1,46 @@
+"""The figures and tables that are files of their own, for papers, slides and spreadsheets."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from validity.record import Audit, Cell, findings_of
+from validity.report.compose import argument, findings, scores
+from validity.report.document import Attachment, Column, TableBlock
+
+_OF_A_CLAIM = ("id", "stage", "says", "inference", "verdict", "holds_up_to")
+_OF_A_FINDING = (
+    *("id", "kind", "check", "verdict", "counts", "statistic", "estimate", "low", "high"),
+    *("threshold", "direction", "unit", "summary"),
+)
+
+
+def attachments(audit: Audit) -> Iterator[Attachment]:
+    yield Attachment("claims", "The claim graph", argument.graph(audit))
+    for data in audit.data:
+        figure = scores.scores_figure(data, scores.scores_in(audit, data))
+        yield Attachment(f"scores.{data.name}", f"Scores on {data.name}", figure)
+    claims = [
+        {name: getattr(claim, name) for name in _OF_A_CLAIM}
+        | {"reservations": len(claim.reservations)}
+        for claim in audit.claims
+    ]
+    found = [{name: getattr(f, name) for name in _OF_A_FINDING} for f in findings_of(audit)]
+    yield from _listed("scores", "Scores", [score.model_dump() for score in audit.scores])
+    yield from _listed("claims", "Claims and their verdicts", claims)
+    yield from _listed("findings", "Findings and their figures", found)
+    for f in findings_of(audit):
+        if strip := findings.strip_of(f):
+            title = f"The {f.statistic or 'estimate'}, against its threshold"
+            yield Attachment(f.id, title, strip, f.id)
+        tables = findings.tables_of(f)
+        for figure in findings.figures_of(f, tables):
+            yield Attachment(figure.table.file, figure.chart.title, figure, f.id)
+        for name, table in tables.items():
+            part = f" (the first {len(table.rows):,} of {len(table.rows) + table.omitted:,} rows)"
+            title = f.captions[name].title + (part if table.omitted else "")
+            yield Attachment(table.file, title, table, f.id)
+
+
+def _listed(name: str, title: str, rows: Sequence[Mapping[str, Cell]]) -> Iterator[Attachment]:
+    if rows:
+        cells = tuple(tuple(row.values()) for row in rows)
+        yield Attachment(name, title, TableBlock(tuple(map(Column, rows[0])), cells))

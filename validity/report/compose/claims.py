@@ -1,0 +1,126 @@
+"""The sections on the evidence: each claim with its findings, and what the argument leaves out."""
+
+from collections.abc import Iterator, Mapping
+
+from validity.record import Audit, Claim, Finding, Verdict, findings_of
+from validity.report.compose import argument, reasons
+from validity.report.compose.findings import finding_card, plan_of
+from validity.report.compose.shorthand import (
+    authored,
+    claim_link,
+    fact,
+    facts,
+    heading,
+    status,
+    systems,
+)
+from validity.report.document import (
+    Block,
+    ClaimCard,
+    Facts,
+    Gap,
+    Gaps,
+    Group,
+    Heading,
+    Paragraph,
+    Section,
+)
+from validity.report.text import (
+    Span,
+    anchor_of,
+    code,
+    counted,
+    joined,
+    line,
+    prose,
+    quoting,
+    sentence,
+)
+
+_LEAD = (
+    "Under each claim are the assumptions that it needs. One is supported only if its figure, with "
+    "its whole interval, clears the threshold: in a chart, the shaded zone. The margin is the "
+    "largest error that this use can bear. A check tests its own sentence, so judge whether those "
+    "sentences add up to the claim."
+)
+_UNCITED = (
+    "The audit ran these checks by itself. Each is a reservation on the claims that it bears on."
+)
+
+
+def sections(audit: Audit) -> Iterator[Section]:
+    repeats = _repeats(audit)
+    cards = (_card(audit, claim, repeats) for claim in audit.claims)
+    title = heading(1, "Claims and their evidence", "Evidence")
+    yield Section("claims", title, (Paragraph(line(_LEAD), "lead"), *cards))
+    if audit.uncited:
+        found = tuple(finding_card(f, audit.threats, repeats.get(f.id)) for f in audit.uncited)
+        yield Section(
+            "uncited",
+            heading(1, "Contrary evidence that the argument does not cite"),
+            (Paragraph(line(_UNCITED), "lead"), Group("claim", found)),
+            counted(len(found), "finding"),
+        )
+
+
+def _repeats(audit: Audit) -> dict[str, str]:
+    """For a finding whose charts and tables an earlier one has too, the id of that one."""
+    first: dict[str, str] = {}
+    repeats = {}
+    for finding in findings_of(audit):
+        if any(finding.tables.values()):
+            content = finding.model_dump_json(include={"tables", "captions", "charts"})
+            if first.setdefault(content, finding.id) != finding.id:
+                repeats[finding.id] = first[content]
+    return repeats
+
+
+def _card(audit: Audit, claim: Claim, repeats: Mapping[str, str]) -> ClaimCard:
+    blocks: list[Block] = [*_facts(audit, claim)]
+    for f in claim.findings:
+        if f.kind != "gap":
+            fails = f.kind == "check" and f.counts and f.verdict is not Verdict.SUPPORTED
+            pressing = fails and claim.id == audit.weakest_link
+            blocks.append(finding_card(f, audit.threats, repeats.get(f.id), pressing=pressing))
+    if gaps := tuple(_gap(finding) for finding in claim.findings if finding.kind == "gap"):
+        title = Heading(3, line("Gaps"), status=Span(Verdict.UNTESTED, tone=Verdict.UNTESTED))
+        blocks.append(Gaps(title, "Assumed, with no evidence yet", gaps))
+    even = "" if claim.verdict is Verdict.SUPPORTED else "even "
+    reach = (
+        f"Holds up to {claim.holds_up_to}" if claim.holds_up_to else f"Does not hold {even}at low"
+    )
+    return ClaimCard(
+        anchor_of("claim", claim.id),
+        prose(claim.says),
+        status(claim),
+        line(f"{claim.stage.title()} stage · {reach} stakes · ", code(claim.id)),
+        argument.flag(audit, claim),
+        tuple(blocks),
+    )
+
+
+def _facts(audit: Audit, claim: Claim) -> tuple[Facts, ...]:
+    holds, blocked = claim.verdict is Verdict.SUPPORTED, claim.verdict is Verdict.BLOCKED
+    narrowed = any(d.name == claim.data and len(claim.systems) < d.systems for d in audit.data)
+    beneath = map(audit.claim, claim.rests_on)
+    varies = len({standing.verdict for standing in claim.standings.values()}) > 1
+    by_stakes = (f"{stakes}: {standing.verdict}" for stakes, standing in claim.standings.items())
+    # A claim that fails anyway need not repeat the reservations of those beneath it.
+    reservations = claim.reservations if holds else reasons.own_reservations(audit, claim)
+    return facts(
+        authored("Warrant", claim.warrant),
+        fact("Rests on", *(line(claim_link(lower), " ", status(lower)) for lower in beneath)),
+        fact("Held up", reasons.held_up_by(audit, claim) if blocked else ""),
+        authored("Choice of items", claim.sampling),
+        systems("About", claim.systems if narrowed else []),
+        fact("Only where", joined(map(sentence, claim.where), "; ")),
+        fact("Basis", reasons.basis(claim) if holds else ""),
+        fact("By stakes", "; ".join(by_stakes) if varies else ""),
+        fact("Reservations", *map(quoting, reservations)),
+    )
+
+
+def _gap(finding: Finding) -> Gap:
+    remedy = joined([sentence(finding.summary), sentence(finding.remedy)])
+    anchor = anchor_of("finding", finding.id)
+    return Gap(anchor, sentence(finding.assumes), remedy, plan_of(finding))

@@ -1,0 +1,57 @@
+"""The section on where everything came from: the author, the data, the defaults and the files."""
+
+from collections.abc import Iterator
+
+from validity.record import Audit, DataSummary
+from validity.report.compose.shorthand import authored, fact, facts, heading
+from validity.report.document import Block, Column, Paragraph, Section, TableBlock
+from validity.report.text import BREAK, Text, code, counted, joined, line, prose, sentence
+
+TITLE = "Inputs and defaults"
+
+
+def section(audit: Audit) -> Section:
+    title = heading(1, TITLE, "Inputs")
+    return Section("sources", title, tuple(_blocks(audit)), "Files, hashes and notes")
+
+
+def _blocks(audit: Audit) -> Iterator[Block]:
+    nobody = "Nobody: the claims were drafted from the results." if audit.drafted else "Not stated."
+    libraries = "".join(f", {name} {version}" for name, version in audit.libraries.items())
+    yield from facts(
+        authored("Author", audit.argument.get("author"), nobody),
+        authored("Interests", audit.argument.get("interests"), "" if audit.drafted else nobody),
+        *(fact("Data set", _data_set(data)) for data in audit.data),
+        fact("Defaults and notes", *map(sentence, audit.notes)),
+        fact(
+            "Left out", "The systems' responses are not in this report." * audit.responses_left_out
+        ),
+        fact("Made with", f"Validity {audit.version}{libraries}, as of {audit.as_of}."),
+    )
+    if audit.inputs:
+        yield TableBlock(
+            (Column("file"), Column("rows", numeric=True), Column("SHA-256")),
+            tuple((given.path, given.rows, code(given.sha256)) for given in audit.inputs),
+            line("Input files"),
+            role="inputs",
+            file="inputs",
+        )
+        verify = (
+            "`validity verify audit.json` recomputes every figure and verdict from these files."
+        )
+        yield Paragraph(sentence(verify), "note")
+
+
+def _data_set(data: DataSummary) -> Text:
+    items = counted(data.items, "item") if data.items else "totals only"
+    extent = f": {counted(data.rows, 'row')}, {counted(data.systems, 'system')}, {items}."
+    name = line(code(data.name), ", fingerprint ", code(data.fingerprint), extent)
+    return joined([name, line("Choice of items: ", prose(data.sampling)), unread(data)], BREAK)
+
+
+def unread(data: DataSummary, most: int | None = None) -> Text:
+    """What the user's files hold, and nothing read."""
+    names = [code(name) for name in data.unread[:most]]
+    if more := len(data.unread) - len(names):
+        names.append(line(f"and {more:,} more"))
+    return line("Not read: ", joined(names, ", "), ".") if names else ()

@@ -1,0 +1,210 @@
+"""Other stakes, sizes and weights. Every outcome is read from the record, and none is judged."""
+
+from collections.abc import Iterator
+
+from validity.record import (
+    STAKES,
+    Audit,
+    Claim,
+    Finding,
+    Stakes,
+    Verdict,
+    Weighting,
+    figure,
+    findings_of,
+    status_of,
+)
+from validity.report.compose.quantities import estimate_text, threshold_text
+from validity.report.compose.shorthand import claim_link, heading, status, threat_names
+from validity.report.document import (
+    Block,
+    Column,
+    Control,
+    Experiment,
+    Group,
+    Listing,
+    More,
+    Paragraph,
+    Section,
+    TableBlock,
+)
+from validity.report.text import (
+    Span,
+    Text,
+    anchor_of,
+    code,
+    counted,
+    line,
+    linked,
+    plain,
+    prose,
+    quoting,
+    sentence,
+)
+
+_STAKES_MEAN = (
+    "Low is a research comparison, medium a publication or a choice that can be undone, and high a "
+    "procurement or a deployment."
+)
+
+
+def section(audit: Audit) -> Section:
+    lead = line(
+        Span("Nothing here is the verdict of record,", strong=True),
+        " and nothing that you change here alters the rest of the report.",
+    )
+    experiments = (_other_stakes(audit), *_outlooks(audit), *_weightings(audit))
+    blocks: tuple[Block, ...] = (Paragraph(lead, "lead"), *experiments)
+    return Section("what-if", heading(1, "What if", "What if"), blocks, interactive=True)
+
+
+def _other_stakes(audit: Audit) -> Experiment:
+    results, shifts = [], []
+    for stakes in STAKES:
+        holding = sum(c.standings[stakes].verdict is Verdict.SUPPORTED for c in audit.claims)
+        state = "supported, as on record" if stakes == audit.stakes else "would be supported"
+        text = f"At {stakes} stakes, {holding} of {counted(len(audit.claims), 'claim')} {state}."
+        results.append(Group("result", (Paragraph(line(text)),), stakes))
+        differences: list[Block] = []
+        for claim in audit.claims:
+            if entries := tuple(_differences(audit, claim, stakes)):
+                differences += [Paragraph(claim_link(claim)), Listing(entries)]
+        if differences:
+            title = f"What would differ at {stakes} stakes"
+            shifts.append(Group("shifts", (More(title, title, tuple(differences)),), stakes))
+    standings = TableBlock(
+        (
+            Column("Claim"),
+            Column("On record", role="quiet"),
+            *(Column(f"If {stakes}", stakes=stakes) for stakes in STAKES),
+        ),
+        tuple(
+            (
+                plain(prose(claim.says)),
+                status_of(claim).capitalize(),
+                *(line(status(claim.standings[stakes])) for stakes in STAKES),
+            )
+            for claim in audit.claims
+        ),
+        line("Claims at other stakes"),
+        role="standings",
+    )
+    return Experiment(
+        "stakes",
+        line("Other stakes"),
+        line(_STAKES_MEAN),
+        (Control("Stakes to try", audit.stakes, STAKES, "stakes"),),
+        (Group("results", tuple(results)), standings, *shifts),
+    )
+
+
+def _differences(audit: Audit, claim: Claim, stakes: Stakes) -> Iterator[Text]:
+    now, then = claim.standings[audit.stakes], claim.standings[stakes]
+    for f in claim.findings:
+        if f.kind == "check" and (verdict := f.verdicts.get(stakes, f.verdict)) != f.verdict:
+            figures = f" Found: {estimate_text(f)}. Needed: {threshold_text(f, stakes)}."
+            known = f.estimate is not None and stakes in f.thresholds
+            remark = Span(figures, quiet=True) if known else ""
+            yield line(Span(verdict, tone=verdict), " ", sentence(f.assumes), remark)
+    for change, first, second in (("also", then, now), ("no longer", now, then)):
+        if gaps := threat_names(audit, (gap for gap in first.gaps if gap not in second.gaps)):
+            yield line(f"It would {change} need evidence on: {', '.join(gaps)}.")
+    beneath = (audit.claim(name).standings[stakes] for name in claim.rests_on)
+    told = {text for standing in (now, *beneath) for text in standing.reservations}
+    yield from (line("Reservation: ", quoting(t)) for t in then.reservations if t not in told)
+
+
+def _outlooks(audit: Audit) -> Iterator[Experiment]:
+    """One for the findings that were projected over the same numbers of items."""
+    groups: dict[tuple[str, int], dict[str, tuple[Claim, Finding]]] = {}
+    for claim in audit.claims:
+        for finding in claim.findings:
+            if finding.projections and finding.scope and finding.scope.items:
+                content = finding.model_dump_json(include={"assumes", "projections", "thresholds"})
+                group = groups.setdefault((finding.scope.data, finding.scope.items), {})
+                group.setdefault(content, (claim, finding))
+    for (data, present), group in groups.items():
+        projections = [p for _, finding in group.values() for p in finding.projections]
+        items = tuple(sorted({p.items for p in projections}))
+        controls = [Control("Items", present, items, "items")]
+        if runs := tuple(sorted({p.runs for p in projections if p.runs})):
+            as_run = next((p.runs for p in projections if p.as_run and p.runs), runs[0])
+            controls.append(Control("Runs", as_run, runs, "runs"))
+        yield Experiment(
+            "outlook",
+            line("Other numbers of items", " and runs" if runs else ""),
+            line(
+                "What each check would be expected to find, if new results were like those on the "
+                f"present {counted(present, 'item')}{f' of {data}' if audit.data[1:] else ''}. "
+                "A forecast is not evidence."
+            ),
+            tuple(controls),
+            tuple(_forecast(claim, finding, bool(runs)) for claim, finding in group.values()),
+        )
+
+
+def _forecast(claim: Claim, f: Finding, by_runs: bool) -> Group:
+    table = TableBlock(
+        (
+            *(Column(name, numeric=True) for name in ("Items", "Runs")[: 1 + by_runs]),
+            Column("Expected", role="projected"),
+            *(Column(f"{s.title()} stakes", note=threshold_text(f, s), stakes=s) for s in STAKES),
+        ),
+        tuple(
+            (
+                *(p.items, p.runs)[: 1 + by_runs],
+                estimate_text(p, f.unit),
+                *(p.verdicts[stakes] for stakes in STAKES),
+            )
+            for p in f.projections
+        ),
+        line("Every forecast"),
+    )
+    assumes = linked(sentence(f.assumes), anchor_of("finding", f.id))
+    purpose = Span(f" For: {plain(prose(claim.says))}", quiet=True)
+    return Group("forecast", (Paragraph(line(assumes, purpose)), table))
+
+
+def _weightings(audit: Audit) -> Iterator[Experiment]:
+    """Each weighting once, named for the first to use it."""
+    given = [(data.weighting, line("the scores on ", code(data.name))) for data in audit.data]
+    given += [(f.weighting, line("the check ", code(f.check or ""))) for f in findings_of(audit)]
+    seen = []
+    for weighting, user in given:
+        if weighting and weighting not in seen and (total := sum(weighting.weights.values())):
+            seen.append(weighting)
+            shares = {part: weight / total for part, weight in weighting.weights.items()}
+            yield Experiment(
+                "weighting",
+                line("Other weights for ", user),
+                line(
+                    sentence(weighting.title),
+                    ". The highest mean comes first. It has no interval, so a small lead here "
+                    "shows nothing.",
+                ),
+                tuple(Control(part, 100 * share) for part, share in shares.items()),
+                (_weighted_means(weighting, total),),
+                weighting.unit,
+            )
+
+
+def _weighted_means(weighting: Weighting, total: float) -> TableBlock:
+    """The highest first. A system that lacks a part has no mean."""
+    weights, values, unit = weighting.weights, weighting.values, weighting.unit
+    means = {
+        system: sum(weight * parts[part] for part, weight in weights.items()) / total
+        for system, parts in values.items()
+        if parts.keys() >= weights.keys()
+    }
+    order = dict.fromkeys([*sorted(means, key=lambda system: -means[system]), *values])
+    return TableBlock(
+        (
+            Column("System"),
+            Column("With your weights", numeric=True, role="mean"),
+            Column("On record", unit, True),
+            *(Column(p, unit, True, note=figure(w / total, "share")) for p, w in weights.items()),
+        ),
+        tuple((name, None, means.get(name), *map(values[name].get, weights)) for name in order),
+        sentence(weighting.title),
+        role="weights",
+    )

@@ -1,0 +1,173 @@
+"""The claim graph, in lanes by stage."""
+
+import math
+from dataclasses import dataclass
+
+from validity.record import STAGES, Verdict
+from validity.report.document import ClaimGraph, Node
+from validity.report.writers.drawing import svg
+from validity.report.writers.drawing.graph_layout import GAP, Route, lay_out
+
+_SIZE, _LEADING, _INSET = 13, 17, 12
+
+
+@dataclass(frozen=True)
+class _Shape:
+    box: int  # the width of a claim
+    abreast: int  # the most claims in a row
+    gutter: int  # the width of the lanes' names
+
+
+def claim_graph(
+    graph: ClaimGraph, *, id: str = "graph", narrow: bool = False, links: bool = False
+) -> str:
+    """SVG. With `links`, each claim leads to its place in the page. `narrow` suits a phone."""
+    shape = _Shape(236, 1, 30) if narrow else _Shape(216, 3, 140)
+    rows = _rows(graph, shape.abreast)
+    words = {claim.id: _words(claim, shape.box - 2 * _INSET) for claim in graph.nodes}
+    heights = [max(40 + _LEADING * len(words[claim.id]) for claim in row) for row in rows]
+    layout = lay_out(rows, heights, shape.box)
+    centres, width, height = layout.centres, layout.width, layout.height
+
+    parts = []
+    for stage, question in graph.lanes:
+        spans = [
+            (centres[row[0].id][1] - tall / 2, centres[row[0].id][1] + tall / 2)
+            for row, tall in zip(rows, heights, strict=True)
+            if row[0].stage == stage
+        ]
+        if spans:
+            top, bottom = spans[0][0], spans[-1][1]
+            parts.append(_lane(stage, "" if narrow else question, top, bottom, width, shape.gutter))
+    holding = {claim.id for claim in graph.nodes if claim.status.tone == Verdict.SUPPORTED}
+    parts += [_arrow(route, route.sources <= holding) for route in layout.routes]
+    for row, tall in zip(rows, heights, strict=True):
+        for claim in sorted(row, key=lambda claim: centres[claim.id]):
+            x, y = centres[claim.id]
+            node = svg.tag(
+                "g",
+                _box(claim, words[claim.id], shape.box, tall),
+                transform=f"translate({x - shape.box / 2:.1f} {y - tall / 2:.1f})",
+            )
+            name = f"{claim.says} ({', '.join(filter(None, [claim.status.text, claim.flag]))})"
+            href = f"#{claim.anchor}"
+            parts.append(svg.tag("a", svg.tip(name) + node, href=href) if links else node)
+    return svg.drawing(
+        [svg.tag("g", "".join(parts), transform=f"translate({shape.gutter} {GAP / 2 - 2:g})")],
+        shape.gutter + width + 14,
+        height + GAP - 4,
+        id,
+        graph.title,
+        role="group" if links else "img",
+        least=0.75 if links else None,
+    )
+
+
+def _words(claim: Node, width: int) -> list[str]:
+    return svg.wrap(claim.says, width, _SIZE, 5) + ([claim.remark] if claim.remark else [])
+
+
+def _rows(graph: ClaimGraph, abreast: int) -> list[list[Node]]:
+    """Stage by stage, each claim below those of its stage that it rests on."""
+    rows: list[list[Node]] = []
+    for stage in STAGES:
+        lane: list[list[Node]] = []
+        place: dict[str, int] = {}
+        for claim in (claim for claim in graph.nodes if claim.stage == stage):
+            at = max((place[lower] + 1 for lower in claim.rests_on if lower in place), default=0)
+            while at < len(lane) and len(lane[at]) == abreast:
+                at += 1
+            if at == len(lane):
+                lane.append([])
+            lane[at].append(claim)
+            place[claim.id] = at
+        rows += lane
+    return rows
+
+
+def _lane(stage: str, question: str, top: float, bottom: float, width: float, gutter: int) -> str:
+    reach = GAP / 2 - 2
+    band = svg.tag(
+        "rect",
+        x=-gutter,
+        y=top - reach,
+        width=gutter + width + 14,
+        height=bottom - top + 2 * reach,
+        rx=6,
+        fill="wash",
+    )
+    if not question:
+        turn = f"translate({19 - gutter} {(top + bottom) / 2:.1f}) rotate(-90)"
+        return band + svg.label(stage.title(), 0, 0, "middle", transform=turn, fill="muted")
+    lines = svg.wrap(question, gutter - 26, 12, 3)
+    return (
+        band
+        + svg.label(stage.title(), 14 - gutter, top + 14, font_weight="bold", font_size=13)
+        + "".join(
+            svg.label(text, 14 - gutter, top + 32 + 15 * place, fill="muted")
+            for place, text in enumerate(lines)
+        )
+    )
+
+
+def _arrow(route: Route, carries_support: bool) -> str:
+    start, *curves = (f"{x:.1f} {y:.1f}" for x, y in route.points)
+    shaft = svg.tag(
+        "path",
+        d=f"M{start}C{' '.join(curves)}",
+        fill="none",
+        stroke="faint",
+        stroke_width=1.3,
+        stroke_dasharray=None if carries_support else "4 3",
+    )
+    (x0, y0), (x, y) = route.points[-3], route.points[-1]
+    turn = f"translate({x:.1f} {y:.1f}) rotate({math.degrees(math.atan2(y - y0, x - x0)):.0f})"
+    return shaft + svg.tag("path", d="M0 0l-8-4v8z", fill="faint", transform=turn) * route.arrives
+
+
+def _box(claim: Node, words: list[str], width: int, height: int) -> str:
+    colour, weakest = claim.status.tone, bool(claim.flag)
+    parts = [
+        svg.tag(
+            "rect",
+            width=width,
+            height=height,
+            rx=6,
+            fill="paper",
+            stroke=colour if weakest else "rule",
+            stroke_width=2 if weakest else 1.3,
+        ),
+        svg.tag("g", svg.mark(colour), transform=f"translate({_INSET} 10)"),
+        svg.label(
+            claim.status.text.capitalize(),
+            _INSET + 21,
+            22,
+            fill=colour,
+            font_weight="bold",
+            font_size=11.5,
+        ),
+        *(
+            svg.label(
+                text,
+                _INSET,
+                44 + _LEADING * place,
+                font_size=_SIZE,
+                fill="muted" if text == claim.remark else "ink",
+            )
+            for place, text in enumerate(words)
+        ),
+    ]
+    if weakest:
+        parts += [
+            svg.tag("rect", x=width - 94, y=-9, width=86, height=18, rx=9, fill=colour),
+            svg.label(
+                claim.flag.capitalize(),
+                width - 51,
+                4,
+                "middle",
+                fill="paper",
+                font_weight="bold",
+                font_size=11,
+            ),
+        ]
+    return "".join(parts)
