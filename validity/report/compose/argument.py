@@ -1,7 +1,7 @@
 """The section on the argument: its use, the ability, and the graph of its claims."""
 
 from validity.record import Audit, Claim, Stage, Verdict
-from validity.report.compose.shorthand import authored, fact, facts, heading, status
+from validity.report.compose.common_blocks import authored, fact, facts, heading, status
 from validity.report.document import ClaimGraph, Column, Node, Paragraph, Section, TableBlock
 from validity.report.text import Span, anchor_of, code, joined, line, plain, prose
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from validity.record import Audit, Claim, Finding, Verdict, findings_of
 from validity.report.compose import argument, reasons
-from validity.report.compose.findings import finding_card, plan_of
-from validity.report.compose.shorthand import (
+from validity.report.compose.common_blocks import (
     authored,
     claim_link,
     fact,
@@ -14,6 +13,7 @@ from validity.report.compose.shorthand import (
     status,
     systems,
 )
+from validity.report.compose.findings import finding_card, plan_of
 from validity.report.document import (
     Block,
     ClaimCard,

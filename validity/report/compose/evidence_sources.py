@@ -3,7 +3,7 @@
 from collections import Counter
 
 from validity.record import Audit, Finding, Stage, Verdict
-from validity.report.compose.shorthand import heading, quoted, threat_names
+from validity.report.compose.common_blocks import heading, quoted, threat_names
 from validity.report.document import Blocks, Column, Paragraph, TableBlock
 from validity.report.text import BREAK, Text, code, joined, line
 

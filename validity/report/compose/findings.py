@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator, Mapping
 
 from validity.record import Finding, Verdict, figure
+from validity.report.compose.common_blocks import fact, facts, systems, words
 from validity.report.compose.quantities import estimate_text, threshold_text
-from validity.report.compose.shorthand import fact, facts, systems, words
 from validity.report.document import (
     Block,
     Code,

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from validity.record import Audit, Claim, Step, Verdict, weakest
 from validity.report.compose import inputs, reasons, scores
+from validity.report.compose.common_blocks import claim_link, heading, status
 from validity.report.compose.quantities import margin_text
-from validity.report.compose.shorthand import claim_link, heading, status
 from validity.report.document import (
     Answer,
     Block,

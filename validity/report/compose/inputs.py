@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from validity.record import Audit, DataSummary
-from validity.report.compose.shorthand import authored, fact, facts, heading
+from validity.report.compose.common_blocks import authored, fact, facts, heading
 from validity.report.document import Block, Column, Paragraph, Section, TableBlock
 from validity.report.text import BREAK, Text, code, counted, joined, line, prose, sentence
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from validity.record import Audit, Claim, DataSummary, Verdict
 from validity.report.compose import reasons
+from validity.report.compose.common_blocks import heading, quoted, threat_names, words
 from validity.report.compose.evidence_sources import evidence_sources
 from validity.report.compose.quantities import margin_text
-from validity.report.compose.shorthand import heading, quoted, threat_names, words
 from validity.report.document import Blocks, Group, Listing, Paragraph, Section
 from validity.report.text import Text, code, counted, joined, line, prose, quoting, sentence
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from validity.record import Audit, Claim, Finding, Verdict, urgency
-from validity.report.compose.shorthand import quoted, threat_names, words
+from validity.report.compose.common_blocks import quoted, threat_names, words
 from validity.report.document import Paragraph
 from validity.report.text import Text, code, counted, joined, labelled, line, prose, quoting
 

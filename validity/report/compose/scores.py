@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from validity.record import Audit, Cell, Chart, DataSummary, Score, figure
-from validity.report.compose.shorthand import heading
+from validity.report.compose.common_blocks import heading
 from validity.report.document import Block, Column, Figure, More, Scores, Section, TableBlock
 from validity.report.text import counted, line, linked
 

@@ -14,8 +14,8 @@ from validity.record import (
     findings_of,
     status_of,
 )
+from validity.report.compose.common_blocks import claim_link, heading, status, threat_names
 from validity.report.compose.quantities import estimate_text, threshold_text
-from validity.report.compose.shorthand import claim_link, heading, status, threat_names
 from validity.report.document import (
     Block,
     Column,

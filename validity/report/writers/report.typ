@@ -141,7 +141,7 @@
   } else if part.kind == "Paragraph" {
     let soft = part.role in ("caption", "lead", "note", "quiet")
     let words = par(if soft { text(9pt, muted, spans(part.text)) } else { spans(part.text) })
-    if part.role == "caption" { block(sticky: true, words) } else { words }
+    if part.role in ("caption", "lead") { block(sticky: true, words) } else { words }
   } else if part.kind == "Listing" {
     let entries = part.entries.map(spans)
     if part.start == none { together(list(..entries)) } else {
@@ -160,6 +160,7 @@
     set text(9.5pt)
     block(below: 1.1em, sticky: leads-on, together(grid(
       columns: (72pt, 1fr),
+      column-gutter: 6pt,
       row-gutter: 0.7em,
       ..for fact in part.entries { (text(muted, fact.label), fact.lines.map(spans).join(linebreak())) },
     )))

@@ -97,8 +97,8 @@ def show(shown: Document | FindingCard) -> None:
 def _finding(screen: Screen, card: FindingCard) -> None:
     gist = {fact.role: _words(*fact.lines) for fact in card.gist.entries}
     mark = screen.text(f"{marked(card.status)}:", _style(card.status))
-    screen.hang(mark, screen.text(gist["assumes"], "bold"), 0)
-    screen.say(gist["found"], 2)
+    screen.hang(mark, screen.text(gist.get("assumes", ""), "bold"), 0)
+    screen.say(gist.get("found", ""), 2)
     _blocks(screen, card.blocks)
 
 

@@ -1,4 +1,4 @@
-"""Short ways to make the blocks and phrases that several sections use."""
+"""The blocks and phrases that several sections use."""
 
 from collections.abc import Iterable
 
