@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 from validity import display, report
 
 if TYPE_CHECKING:
-    from validity.checks.check import Check
-    from validity.checks.measurement import Bar, Measurement, Table, Untested
-    from validity.checks.options import Column, Options
-    from validity.checks.wording import Result, Wording
+    from validity.checks.core.check import Check
+    from validity.checks.core.measurement import Bar, Measurement, Table, Untested
+    from validity.checks.core.options import Column, Options
+    from validity.checks.core.wording import Result, Wording
     from validity.data.scope import Scope
     from validity.engine.api import audit, check
     from validity.problems import InputError
@@ -48,10 +48,10 @@ _HOMES = {
     "problems": ["InputError"],
     "record": ["Audit", "Finding", "Verdict"],
     # For another package's checks.
-    "checks.check": ["Check"],
-    "checks.measurement": ["Bar", "Measurement", "Table", "Untested"],
-    "checks.options": ["Column", "Options"],
-    "checks.wording": ["Result", "Wording"],
+    "checks.core.check": ["Check"],
+    "checks.core.measurement": ["Bar", "Measurement", "Table", "Untested"],
+    "checks.core.options": ["Column", "Options"],
+    "checks.core.wording": ["Result", "Wording"],
     "data.scope": ["Scope"],
     "stats.effects": ["Interval"],
 }

@@ -1,11 +1,17 @@
 """Writing files so that a failure loses nothing."""
 
 import glob
+import hashlib
 import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from validity.problems import InputError, Problem
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def write_files(contents: Mapping[Path, str | bytes]) -> None:

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support import refusal, simulated
 from validity import Bar, Interval, check
-from validity.checks.wording import with_interval
+from validity.checks.core.wording import with_interval
 
 
 def test_a_missing_limit_is_no_limit():

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from validity.checks.scorers import SCORERS
+from validity.checks.common.answer_rules import SCORERS
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import ROOT, simulated
-from validity.checks.check import Check
+from validity.checks.core.check import Check
 
 EXAMPLE = ROOT / "claims/agent-abilities.yaml"
 

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.reviewing import RECORD, audit, finding, lay_out
-from validity.engine.diff import diff
-from validity.engine.discrepancies import discrepancies
-from validity.engine.records import read_record, without_responses
+from validity.engine.review.diff import diff
+from validity.engine.review.discrepancies import discrepancies
+from validity.engine.review.records import read_record, without_responses
 from validity.problems import InputError
 from validity.report import render
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from importlib.metadata import entry_points
 
 from validity.argument.threats import MEASURED_ONLY, THREATS
-from validity.checks.check import AnyCheck, Check
+from validity.checks.core.check import AnyCheck, Check
 from validity.problems import InputError, Problem, suggest
 from validity.record import STAGES
 

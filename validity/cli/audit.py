@@ -12,7 +12,7 @@ from validity.cli.flags import DataFlags, StakesChoice, with_data_flags
 from validity.problems import InputError, Problem, suggest
 
 if TYPE_CHECKING:
-    from validity.engine.run import Run
+    from validity.engine.audit.run import Run
     from validity.record import Audit
 
 _DRAFTED = (
@@ -60,8 +60,8 @@ def command(
     ] = False,
 ) -> None:
     """Audit an argument, or results that have none yet."""
-    from validity.engine.records import without_responses
-    from validity.engine.run import Run
+    from validity.engine.audit.run import Run
+    from validity.engine.review.records import without_responses
     from validity.report import show
 
     formats, jobs, home = reports.formats_in(to), _jobs(paths, data), out or Path("reports")
@@ -105,7 +105,7 @@ def command(
 def _jobs(paths: Sequence[Path], data: DataFlags) -> dict[str, list[Path]]:
     """The audits to run, by the name of each one's report."""
     from validity.data.sources import name_of
-    from validity.engine.draft import is_argument
+    from validity.engine.draft.argument import is_argument
 
     arguments = [path for path in paths if is_argument(path)]
     if not arguments:
@@ -139,8 +139,8 @@ def _audit(sources: list[Path], data: DataFlags, run: "Run") -> "Audit":
     from validity.argument.document import read_document
     from validity.argument.validation import validate
     from validity.data.spec import DataSpec
-    from validity.engine.draft import audit_results, is_argument
-    from validity.engine.run import run_audit
+    from validity.engine.audit.run import run_audit
+    from validity.engine.draft.argument import audit_results, is_argument
 
     if is_argument(sources[0]):
         return run_audit(read_document(sources[0]), run)

@@ -26,8 +26,8 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print the changes as JSON.")] = False,
 ) -> None:
     """Show what changed between two audits."""
-    from validity.engine.diff import diff
-    from validity.engine.records import read_record
+    from validity.engine.review.diff import diff
+    from validity.engine.review.records import read_record
     from validity.report.writers.terminal import Screen
 
     changes = diff(read_record(old), read_record(new))

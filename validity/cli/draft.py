@@ -33,9 +33,9 @@ def command(
     from validity.data.bare import load_bare, notes_on_tables
     from validity.data.sources import name_of, shown
     from validity.data.spec import DataSpec
-    from validity.engine.draft import Draft, is_argument
+    from validity.engine.audit.assessor import Assessor
+    from validity.engine.draft.argument import Draft, is_argument
     from validity.engine.schema import SCHEMA_FILE, schema_text
-    from validity.engine.trials import Trials
 
     path = out or Path("claims") / f"{name_of(results[0])}.yaml"
     if not is_argument(path) and path != Path("-"):
@@ -44,7 +44,7 @@ def command(
     with output.progress() as progress:
         progress("Reading the results")
         dataset, spec = load_bare(spec)
-        draft = Draft(dataset, spec, Path(), Trials(progress=progress), stakes.value)
+        draft = Draft(dataset, spec, Path(), Assessor(progress=progress), stakes.value)
         text = draft.text(data_dir=shown(Path(), path.parent))
     if path == Path("-"):
         print(text, end="")

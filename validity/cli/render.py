@@ -20,7 +20,12 @@ def command(
     font_dir: reports.FontDirs = None,
 ) -> None:
     """Draw a stored audit again, without its data."""
-    from validity.engine.records import RECORD_FILE, read_record, record_path, without_responses
+    from validity.engine.review.records import (
+        RECORD_FILE,
+        read_record,
+        record_path,
+        without_responses,
+    )
 
     formats, path, audit = reports.formats_in(to), record_path(record), read_record(record)
     folder = out or (path.parent if path.name == RECORD_FILE else Path("reports") / path.stem)

@@ -100,7 +100,7 @@ def write_report(
 
 
 def _holds(folder: Path, audit: "Audit") -> bool:
-    from validity.engine.records import read_record
+    from validity.engine.review.records import read_record
 
     try:
         return read_record(folder).model_dump_json() == audit.model_dump_json()

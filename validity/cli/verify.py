@@ -23,8 +23,8 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print the outcome as JSON.")] = False,
 ) -> None:
     """Recompute a stored audit, and exit 1 where it differs."""
-    from validity.engine.records import read_record, record_path
-    from validity.engine.verify import verify
+    from validity.engine.review.records import read_record, record_path
+    from validity.engine.review.verify import verify
     from validity.record import findings_of
     from validity.report.writers.terminal import Screen
 

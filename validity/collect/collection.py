@@ -20,9 +20,8 @@ from validity.collect.scoring import AUDITOR_SCALE, score_answers
 from validity.collect.stored import read_answers
 from validity.collect.table import results_table, variants_table
 from validity.collect.variants import make_forms
-from validity.data.tables import sha256_of
 from validity.data.writing import table_content
-from validity.files import write_files
+from validity.files import sha256_of, write_files
 from validity.problems import InputError, Problem
 
 MOST_CALLS = 1_000_000

@@ -7,8 +7,8 @@ from pathlib import Path
 from string import ascii_uppercase as LETTERS
 
 from validity.collect.plan import Plan
-from validity.data.cells import text_of
-from validity.data.tables import Table, column_key, read_table
+from validity.data.cells import column_key, text_of
+from validity.data.tables import Table, read_table
 from validity.problems import InputError, Problem, Problems, listed, quoted, suggest
 
 _USUAL = {

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from validity.argument.document import Document, read_document
 from validity.argument.validation import validate
-from validity.checks.scorers import SCORERS
+from validity.checks.common.answer_rules import SCORERS
 from validity.data.columns import ORIGINAL
 from validity.data.spec import Label, Model, Some, Text
 from validity.problems import InputError, Problem, Problems, suggest

@@ -7,7 +7,7 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
-from validity.checks.scorers import SCORERS
+from validity.checks.common.answer_rules import SCORERS
 from validity.collect import judging
 from validity.collect.answers import Answer
 from validity.collect.calls import OK, Ask, Call, Reply

@@ -9,8 +9,8 @@ from string import ascii_uppercase as LETTERS
 from validity.collect import perturb
 from validity.collect.items import Cells, Item, joined, make_item
 from validity.collect.plan import FOR_JUDGES, Plan, Variant
+from validity.data.cells import column_key
 from validity.data.columns import ORIGINAL
-from validity.data.tables import column_key
 from validity.problems import InputError, KeyPath, Problem, Problems, counted, suggest
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")

@@ -9,7 +9,7 @@ from validity.data.dataset import Dataset
 from validity.data.load import Frames, load_dataset, obstacle_to_joining
 from validity.data.sources import Sources, shown
 from validity.data.spec import DataSpec
-from validity.data.tables import sha256_of
+from validity.files import sha256_of
 from validity.problems import InputError
 
 

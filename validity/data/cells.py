@@ -49,6 +49,10 @@ def text_of(value: Any) -> str:
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
+def column_key(name: object) -> str:
+    return text_of(name).casefold()
+
+
 def folded(text: str) -> str:
     """The same for any letter case, and for full-width forms."""
     return unicodedata.normalize("NFKC", text).casefold()

@@ -6,11 +6,20 @@ from difflib import get_close_matches
 import numpy as np
 import pandas as pd
 
-from validity.data.cells import Labels, among, as_numbers, constant, labelled, names_of, stacked
+from validity.data.cells import (
+    Labels,
+    among,
+    as_numbers,
+    column_key,
+    constant,
+    labelled,
+    names_of,
+    stacked,
+)
 from validity.data.guesses import which_of
 from validity.data.likeness import is_prose, is_shared
 from validity.data.spec import DataSpec
-from validity.data.tables import Table, column_key, keep_rows
+from validity.data.tables import Table, keep_rows
 from validity.problems import (
     InputError,
     Problems,

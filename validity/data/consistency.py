@@ -3,11 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from validity.data.cells import among, names_of
+from validity.data.cells import among, column_key, names_of
 from validity.data.columns import KEYS
 from validity.data.dataset import Dataset
 from validity.data.pasting import paste_where
-from validity.data.tables import column_key
 from validity.problems import InputError, Problems, counted, listed, nearest, suggest
 from validity.stats.arrays import Mask, per_group
 

@@ -16,6 +16,7 @@ from validity.data.cells import (
     among,
     as_labels,
     as_numbers,
+    column_key,
     labelled,
     names_of,
 )
@@ -25,7 +26,7 @@ from validity.data.pasting import flow, paste_values
 from validity.data.spec import Choice, DataSpec, MetricSpec
 from validity.data.statuses import OK_STATUSES as OK_STATUSES
 from validity.data.statuses import is_ok, status_key
-from validity.data.tables import Table, column_key
+from validity.data.tables import Table
 from validity.problems import InputError, Problem, Problems, counted, listed, suggest
 from validity.record import Input
 from validity.stats.arrays import Floats, Mask

@@ -5,11 +5,11 @@ from itertools import permutations
 
 import numpy as np
 
-from validity.data.cells import Labels, as_numbers
+from validity.data.cells import Labels, as_numbers, column_key
 from validity.data.likeness import is_numbering, is_prose, is_shared, names, words_of
 from validity.data.pasting import commas, flag, paste
 from validity.data.spec import DataSpec
-from validity.data.tables import Table, column_key
+from validity.data.tables import Table
 from validity.problems import Problem, nearest, quoted
 from validity.stats.arrays import Floats, combine
 

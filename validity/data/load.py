@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from validity.data import beside, columns, consistency
-from validity.data.cells import among, as_labels, constant, labelled, names_of, stacked
+from validity.data.cells import among, as_labels, column_key, constant, labelled, names_of, stacked
 from validity.data.columns import KEYS, ORIGINAL
 from validity.data.contents import Contents
 from validity.data.dataset import ERRORED, FILE, Dataset
@@ -19,7 +19,7 @@ from validity.data.repeats import repeated
 from validity.data.sources import Sources, shown
 from validity.data.spec import DataSpec, MetricSpec
 from validity.data.statuses import read_statuses
-from validity.data.tables import Table, column_key, from_frame, keep_rows, stem_of
+from validity.data.tables import Table, from_frame, keep_rows, stem_of
 from validity.problems import InputError, Problem, Problems, counted, listed, quoted, suggest
 from validity.stats.arrays import combine
 

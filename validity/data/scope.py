@@ -6,11 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from validity.data.cells import Labels, among, labelled, names_of, used
+from validity.data.cells import Labels, among, column_key, labelled, names_of, used
 from validity.data.dataset import Dataset, Filter
 from validity.data.presence import Presence, runs_of
 from validity.data.rows import Rows
-from validity.data.tables import column_key
 from validity.problems import InputError, Problem
 from validity.record import Unit
 from validity.stats.arrays import Codes, Floats, Mask, group_means, occurring

@@ -15,15 +15,8 @@ from validity.data.beside import LEVELS, key_of, other_than, tables_beside
 from validity.data.columns import header_names
 from validity.data.logs import Logs, holds_logs, read_logs
 from validity.data.spec import DataSpec
-from validity.data.tables import (
-    SUFFIXES,
-    Table,
-    from_frame,
-    read_table,
-    sha256_of,
-    stem_of,
-    suffix_of,
-)
+from validity.data.tables import SUFFIXES, Table, from_frame, read_table, stem_of, suffix_of
+from validity.files import sha256_of
 from validity.problems import InputError, Problem, Problems, listed, nearest
 from validity.record import Input
 

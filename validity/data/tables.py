@@ -2,7 +2,6 @@
 
 import csv
 import gzip
-import hashlib
 import io
 import json
 import zipfile
@@ -17,7 +16,7 @@ import numpy as np
 import pandas as pd
 from charset_normalizer import CharsetMatch, from_bytes
 
-from validity.data.cells import Labels, among, as_labels, labelled, text_of, used
+from validity.data.cells import Labels, among, as_labels, column_key, labelled, text_of, used
 from validity.data.delimited import MOST_ROWS, TooManyRows, read_columns
 from validity.problems import InputError, Problem, counted, listed
 
@@ -50,10 +49,6 @@ class Table:
         self.notes.append(f"{self.name}: {text}")
 
 
-def column_key(name: object) -> str:
-    return text_of(name).casefold()
-
-
 def suffix_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
@@ -61,11 +56,6 @@ def suffix_of(path: Path) -> str:
 def stem_of(path: Path) -> str:
     """The file's name without its format or compression."""
     return Path(path.stem if path.suffix.lower() == ".gz" else path.name).stem
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def detected(content: bytes) -> CharsetMatch | None:

@@ -12,14 +12,14 @@ from pydantic import TypeAdapter
 from validity.argument.document import Document, read_document
 from validity.argument.model import Entry, Use
 from validity.argument.validation import validate
-from validity.checks.options import Setting
+from validity.checks.core.options import Setting
 from validity.data.bare import load_bare, notes_on_tables
 from validity.data.load import Frames
 from validity.data.spec import DataSpec
-from validity.engine.binding import link_entry
-from validity.engine.draft import audit_results, is_argument
-from validity.engine.run import Run, run_audit
-from validity.engine.trials import Trials
+from validity.engine.audit.assessor import Assessor
+from validity.engine.audit.binding import link_entry
+from validity.engine.audit.run import Run, run_audit
+from validity.engine.draft.argument import audit_results, is_argument
 from validity.problems import InputError, Problem, Problems
 from validity.record import Audit, Finding, Stakes
 
@@ -111,7 +111,7 @@ def check(
     problems.raise_any()
     assert link is not None
     finding = (
-        Trials(use.margin)
+        Assessor(use.margin)
         .run(link.check, link.options, link.scope, entry.threshold)
         .finding(use.stakes)
     )

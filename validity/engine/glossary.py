@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from validity.argument.model import MARGINS
 from validity.argument.threats import MEASURED_ONLY, STAGE_SAYS, THREATS, Threat, presupposed
-from validity.checks.check import AnyCheck
+from validity.checks.core.check import AnyCheck
 from validity.checks.registry import check_names, find_check
 from validity.problems import InputError, Problem, listed, quoted, suggest
 from validity.record import STAKES, Stage, Verdict, figure

@@ -10,16 +10,16 @@ import numpy as np
 import pandas as pd
 
 from validity.argument.model import Entry
-from validity.checks.judge import Trial, number
-from validity.checks.measurement import Untested
-from validity.checks.options import Setting
+from validity.checks.core.assessment import Assessment, number
+from validity.checks.core.measurement import Untested
+from validity.checks.core.options import Setting
 from validity.data.cells import labelled, names_of, used
 from validity.data.columns import KEYS
 from validity.data.dataset import FILE, Dataset
 from validity.data.load import load_dataset
 from validity.data.spec import DataSpec
 from validity.data.tables import Table
-from validity.engine.binding import link_entry
+from validity.engine.audit.binding import link_entry
 from validity.record import Verdict
 from validity.stats.arrays import combine
 
@@ -55,7 +55,7 @@ def judged(check, sample, threshold=None, load=None):
         link = link_entry(entry, (), Setting(dataset, Path(folder)), None)
         outcome = link.check.run(link.scope, link.options)
     own = entry.threshold if threshold is None else float(threshold)
-    return Trial(link.check, link.options, link.scope, outcome, own_threshold=own)
+    return Assessment(link.check, link.options, link.scope, outcome, own_threshold=own)
 
 
 def _outcome(trial):

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from validity.checks.measurement import Untested
+from validity.checks.core.measurement import Untested
 from validity.data.cells import names_of
 from validity.data.scope import Scope
 from validity.stats.arrays import Codes, Floats, Mask, combine, group_means, per_group

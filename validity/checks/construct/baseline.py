@@ -6,13 +6,13 @@ from typing import Any, Self
 import numpy as np
 from pydantic import model_validator
 
-from validity.checks import needs
-from validity.checks.chance import BLIND_VARIANT, Chance, above_chance, chance_of
-from validity.checks.check import Check
-from validity.checks.exhibits import intervals_chart, ordered_table, with_limits
-from validity.checks.measurement import WITHIN_MARGIN, Condition, Measurement, Table, Untested
-from validity.checks.options import Options, System, Variant
-from validity.checks.wording import Result, Wording, items_to_settle
+from validity.checks.common.chance import BLIND_VARIANT, Chance, above_chance, chance_of
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
+from validity.checks.core.measurement import WITHIN_MARGIN, Condition, Measurement, Table, Untested
+from validity.checks.core.options import Options, System, Variant
+from validity.checks.core.wording import Result, Wording, items_to_settle
 from validity.data.cells import among
 from validity.data.rows import Rows
 from validity.data.scope import Scope

@@ -7,13 +7,13 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import AfterValidator, Field, PrivateAttr, ValidationInfo, model_validator
 
-from validity.checks import needs
-from validity.checks.check import Check
-from validity.checks.construct._texts import item_texts
-from validity.checks.exhibits import ordered_table
-from validity.checks.measurement import Bar, Condition, Measurement, Table, Untested
-from validity.checks.options import Column, Options, setting_of
-from validity.checks.wording import Result, Wording
+from validity.checks.common.item_texts import item_texts
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.exhibits import ordered_table
+from validity.checks.core.measurement import Bar, Condition, Measurement, Table, Untested
+from validity.checks.core.options import Column, Options, setting_of
+from validity.checks.core.wording import Result, Wording
 from validity.data.corpus import corpus_files, pieces
 from validity.data.scope import Scope
 from validity.data.sources import shown

@@ -7,12 +7,13 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from validity.checks import field, needs
-from validity.checks.check import Check
-from validity.checks.exhibits import intervals_chart, with_limits
-from validity.checks.measurement import Bar, Condition, Measurement, Table, Untested
-from validity.checks.options import NumberColumn, Options
-from validity.checks.wording import Remedy, Result, Wording
+from validity.checks.common import system_correlations
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.exhibits import intervals_chart, with_limits
+from validity.checks.core.measurement import Bar, Condition, Measurement, Table, Untested
+from validity.checks.core.options import NumberColumn, Options
+from validity.checks.core.wording import Remedy, Result, Wording
 from validity.data.scope import Scope
 from validity.data.spec import Some
 from validity.problems import listed
@@ -48,14 +49,14 @@ class Facts:
 
 
 def measure(scope: Scope, options: ConvergenceOptions) -> Measurement[Facts]:
-    scores, used = field.merits(scope), np.zeros(len(scope.systems), dtype=bool)
+    scores, used = system_correlations.merits(scope), np.zeros(len(scope.systems), dtype=bool)
     columns = {
-        name: field.outside(scope, name, key)
+        name: system_correlations.outside(scope, name, key)
         for key, names in (("same", options.same), ("different", options.different))
         for name in names
     }
     for name, values in columns.items():
-        used |= field.need_spread(scores, values, name)
+        used |= system_correlations.need_spread(scores, values, name)
     pairs, triples = [], []
     for same, different in product(options.same, options.different):
         common = np.where(np.isnan(columns[same] + columns[different]), np.nan, scores)
@@ -95,7 +96,7 @@ def measure(scope: Scope, options: ConvergenceOptions) -> Measurement[Facts]:
             ),
         ],
         also,
-        reservations=field.reservations(scope, used),
+        reservations=system_correlations.reservations(scope, used),
     )
 
 
@@ -132,7 +133,7 @@ def describe(result: Result[ConvergenceOptions, Facts]) -> Wording:
     weakest = f", the least convincing of {len(options.same)}," if len(options.same) > 1 else ""
     summary = (
         f"The scores' rank correlation with {options.same[at]}{weakest} is "
-        f"{field.said(facts.same[at], int(facts.same.count[at]))}. At least {result.limit} is "
+        f"{system_correlations.said(facts.same[at], int(facts.same.count[at]))}. At least {result.limit} is "
         "needed, where 1 is the same order."
     )
     distinct, same, different = result.also.get("distinct"), "", ""
@@ -184,7 +185,7 @@ def _remedy(result: Result[ConvergenceOptions, Facts]) -> Remedy:
     failing = [(effects, floor) for effects, floor in parts if effects.estimate.min() < floor]
     growths = [growth_to_settle(effects, floor) or np.inf for effects, floor in failing or parts]
     growth = min(growths) if failing else max(growths)
-    return field.add_systems(
+    return system_correlations.add_systems(
         int(facts.same.count.min()),
         growth if np.isfinite(growth) else None,
         "settle what the scores agree with",
@@ -209,7 +210,7 @@ CHECK = Check(
     statistic="smallest rank correlation with a measure of the same ability",
     unit="number",
     bar=Bar("at_least", (0.5, 0.6, 0.7)),
-    method=f"{field.METHOD} Each correlation with a `same` column must also clearly exceed the "
+    method=f"{system_correlations.METHOD} Each correlation with a `same` column must also clearly exceed the "
     "size of each with a `different` one, on the systems that have all three, by Zou's interval.",
     whole_field=True,
     outlasts_failures=True,

@@ -8,12 +8,12 @@ import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
 
 from validity.argument.model import Facets
-from validity.checks import needs
-from validity.checks.check import Check, as_it_is
-from validity.checks.exhibits import ordered_table
-from validity.checks.measurement import Bar, Measurement, Table, Untested
-from validity.checks.options import Column, Options, setting_of
-from validity.checks.wording import Remedy, Result, Wording
+from validity.checks.core import needs
+from validity.checks.core.check import Check, as_it_is
+from validity.checks.core.exhibits import ordered_table
+from validity.checks.core.measurement import Bar, Measurement, Table, Untested
+from validity.checks.core.options import Column, Options, setting_of
+from validity.checks.core.wording import Remedy, Result, Wording
 from validity.data.cells import names_of
 from validity.data.scope import Scope
 from validity.problems import counted, listed

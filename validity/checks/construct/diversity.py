@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from validity.checks import needs
-from validity.checks.check import Check
-from validity.checks.construct._texts import item_texts, usual_column
-from validity.checks.measurement import Bar, Measurement, Table, Untested
-from validity.checks.options import Column, Options
-from validity.checks.wording import Remedy, Result, Wording
+from validity.checks.common.item_texts import item_texts, usual_column
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.measurement import Bar, Measurement, Table, Untested
+from validity.checks.core.options import Column, Options
+from validity.checks.core.wording import Remedy, Result, Wording
 from validity.data.cells import Labels, constant, names_of, used
 from validity.data.scope import Scope
 from validity.problems import counted

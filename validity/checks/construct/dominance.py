@@ -7,12 +7,12 @@ import numpy as np
 from pydantic import field_validator
 
 from validity.argument import plans
-from validity.checks import needs
-from validity.checks.check import Check
-from validity.checks.exhibits import ordered_table, with_limits
-from validity.checks.measurement import Bar, Measurement, Table, Untested
-from validity.checks.options import Column, Options
-from validity.checks.wording import Result, Wording, items_to_settle
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.exhibits import ordered_table, with_limits
+from validity.checks.core.measurement import Bar, Measurement, Table, Untested
+from validity.checks.core.options import Column, Options
+from validity.checks.core.wording import Result, Wording, items_to_settle
 from validity.data.rows import Rows
 from validity.data.scope import Scope
 from validity.data.spec import Some

@@ -8,13 +8,13 @@ import numpy as np
 from pydantic import ValidationInfo, model_validator
 
 from validity.argument import plans
-from validity.checks import needs
-from validity.checks.chance import BLIND_VARIANT
-from validity.checks.check import Check
-from validity.checks.exhibits import intervals_chart, ordered_table, with_limits
-from validity.checks.measurement import WITHIN_MARGIN, Condition, Measurement, Table, Untested
-from validity.checks.options import Column, Options, setting_of
-from validity.checks.wording import Result, Wording, between, counted_as_wrong, items_to_settle
+from validity.checks.common.chance import BLIND_VARIANT
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
+from validity.checks.core.measurement import WITHIN_MARGIN, Condition, Measurement, Table, Untested
+from validity.checks.core.options import Column, Options, setting_of
+from validity.checks.core.wording import Result, Wording, between, counted_as_wrong, items_to_settle
 from validity.data.cells import names_of
 from validity.data.presence import Presence
 from validity.data.rows import Rows

@@ -6,12 +6,12 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
 
-from validity.checks import needs
-from validity.checks.check import Check
-from validity.checks.exhibits import intervals_chart, ordered_table, with_limits
-from validity.checks.measurement import WITHIN_MARGIN, Condition, Measurement, Table, Untested
-from validity.checks.options import Column, Options, setting_of
-from validity.checks.wording import Result, Wording, between, counted_as_wrong, items_to_settle
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
+from validity.checks.core.measurement import WITHIN_MARGIN, Condition, Measurement, Table, Untested
+from validity.checks.core.options import Column, Options, setting_of
+from validity.checks.core.wording import Result, Wording, between, counted_as_wrong, items_to_settle
 from validity.data.scope import Scope
 from validity.data.spec import Choice, Label, Some
 from validity.problems import counted, listed

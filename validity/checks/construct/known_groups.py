@@ -8,11 +8,11 @@ import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
 
 from validity.argument import plans
-from validity.checks import needs
-from validity.checks.check import Check, measured_again
-from validity.checks.measurement import Bar, Condition, Measurement, Table, Untested, at_worst
-from validity.checks.options import Column, Options, setting_of
-from validity.checks.wording import (
+from validity.checks.core import needs
+from validity.checks.core.check import Check, measured_again
+from validity.checks.core.measurement import Bar, Condition, Measurement, Table, Untested, at_worst
+from validity.checks.core.options import Column, Options, setting_of
+from validity.checks.core.wording import (
     SCORE_THE_UNSCORED,
     Remedy,
     Result,

@@ -7,11 +7,11 @@ import numpy as np
 from scipy import special
 
 from validity.argument import plans
-from validity.checks import needs
-from validity.checks.check import Check, where_given
-from validity.checks.measurement import WITHIN_MARGIN, Measurement, Table, Untested
-from validity.checks.options import NumberColumn, Options
-from validity.checks.wording import Remedy, Result, Wording, add_items, between
+from validity.checks.core import needs
+from validity.checks.core.check import Check, where_given
+from validity.checks.core.measurement import WITHIN_MARGIN, Measurement, Table, Untested
+from validity.checks.core.options import NumberColumn, Options
+from validity.checks.core.wording import Remedy, Result, Wording, add_items, between
 from validity.data.cells import names_of
 from validity.data.rows import Rows
 from validity.data.scope import Scope

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from validity.argument import plans
-from validity.checks import needs
-from validity.checks.check import Check, where_given
-from validity.checks.exhibits import intervals_chart, ordered_table, with_limits
-from validity.checks.measurement import Bar, Condition, Measurement, Table, Untested
-from validity.checks.options import Column, NumberColumn, Options
-from validity.checks.wording import Result, Wording, items_to_settle
+from validity.checks.core import needs
+from validity.checks.core.check import Check, where_given
+from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
+from validity.checks.core.measurement import Bar, Condition, Measurement, Table, Untested
+from validity.checks.core.options import Column, NumberColumn, Options
+from validity.checks.core.wording import Result, Wording, items_to_settle
 from validity.data.cells import among, names_of
 from validity.data.rows import Rows
 from validity.data.scope import Scope

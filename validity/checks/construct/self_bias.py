@@ -6,13 +6,20 @@ from typing import Any, get_args
 import numpy as np
 
 from validity.argument import plans
-from validity.checks import needs
-from validity.checks.check import Check
 from validity.checks.construct._roles import Role, Roles
-from validity.checks.exhibits import intervals_chart, ordered_table, with_limits
-from validity.checks.measurement import WITHIN_MARGIN, Bar, Condition, Measurement, Table, Untested
-from validity.checks.options import Column, Options
-from validity.checks.wording import Remedy, Result, Wording, add_items, between
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
+from validity.checks.core.measurement import (
+    WITHIN_MARGIN,
+    Bar,
+    Condition,
+    Measurement,
+    Table,
+    Untested,
+)
+from validity.checks.core.options import Column, Options
+from validity.checks.core.wording import Remedy, Result, Wording, add_items, between
 from validity.data.cells import names_of
 from validity.data.dataset import scale_hint
 from validity.data.scope import Scope

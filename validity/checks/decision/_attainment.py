@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from validity.checks import needs
-from validity.checks.measurement import Untested
+from validity.checks.core import needs
+from validity.checks.core.measurement import Untested
 from validity.data.presence import Presence
 from validity.data.rows import Rows
 from validity.data.scope import Scope

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from validity.checks.measurement import Untested
+from validity.checks.core.measurement import Untested
 from validity.data.scope import Scope
 from validity.problems import listed
 from validity.stats.aggregates import TIE

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from validity.checks.measurement import Table
+from validity.checks.core.measurement import Table
 from validity.data.scope import Scope
 from validity.problems import listed
 from validity.stats.aggregates import TIE, Contest, borda, dominates, merits, nearest_tie

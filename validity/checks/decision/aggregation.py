@@ -7,12 +7,12 @@ import numpy as np
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 from scipy import special
 
-from validity.checks import needs
-from validity.checks.check import Check, measured_again
+from validity.checks.core import needs
+from validity.checks.core.check import Check, measured_again
+from validity.checks.core.measurement import Bar, Condition, Measurement, Untested, at_worst
+from validity.checks.core.options import NumberColumn, Options, System, setting_of
+from validity.checks.core.wording import SCORE_THE_MISSING, Remedy, Result, Wording, add_items
 from validity.checks.decision import _composite, _orders
-from validity.checks.measurement import Bar, Condition, Measurement, Untested, at_worst
-from validity.checks.options import NumberColumn, Options, System, setting_of
-from validity.checks.wording import SCORE_THE_MISSING, Remedy, Result, Wording, add_items
 from validity.data.scope import Scope
 from validity.problems import listed, quoted
 from validity.record import Chart, Verdict, Weighting, figure

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from validity.checks import needs
-from validity.checks.check import Check
-from validity.checks.exhibits import intervals_chart, with_limits
-from validity.checks.measurement import Bar, Condition, Measurement, Table, Untested
-from validity.checks.options import NumberColumn, Options
-from validity.checks.wording import Result, Wording, counted_as_wrong, items_to_settle
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.exhibits import intervals_chart, with_limits
+from validity.checks.core.measurement import Bar, Condition, Measurement, Table, Untested
+from validity.checks.core.options import NumberColumn, Options
+from validity.checks.core.wording import Result, Wording, counted_as_wrong, items_to_settle
 from validity.data.rows import Rows
 from validity.data.scope import Scope
 from validity.problems import InputError, Problem, counted, listed

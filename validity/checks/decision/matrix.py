@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from validity.checks import needs
-from validity.checks.check import Check
-from validity.checks.exhibits import chance_of_false_finding, many_tests_table
-from validity.checks.measurement import Bar, Measurement, Table, Units, Untested
-from validity.checks.options import Column, NumberColumn, Options
-from validity.checks.wording import Remedy, Result, Wording
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.exhibits import chance_of_false_finding, many_tests_table
+from validity.checks.core.measurement import Bar, Measurement, Table, Units, Untested
+from validity.checks.core.options import Column, NumberColumn, Options
+from validity.checks.core.wording import Remedy, Result, Wording
 from validity.data.cells import among, names_of
 from validity.data.dataset import Metric
 from validity.data.rows import Rows

@@ -6,21 +6,21 @@ from typing import Any, Self
 import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
 
-from validity.checks import needs
-from validity.checks.check import METRIC, Check, measured_again
-from validity.checks.decision._attainment import Attainment, Statistic
-from validity.checks.exhibits import intervals_chart, ordered_table, with_limits
-from validity.checks.human_labels import HumanLabels
-from validity.checks.measurement import Bar, Condition, Measurement, Units, Untested, at_worst
-from validity.checks.options import Options, System, setting_of
-from validity.checks.shocks import ADD_RUNS, WHOLE_RUNS_DIFFER, shocked_runs
-from validity.checks.unknowns import after_scoring, overturned
-from validity.checks.wording import (
+from validity.checks.common.run_shocks import ADD_RUNS, WHOLE_RUNS_DIFFER, shocked_runs
+from validity.checks.core import needs
+from validity.checks.core.check import METRIC, Check, measured_again
+from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
+from validity.checks.core.human_labels import HumanLabels
+from validity.checks.core.measurement import Bar, Condition, Measurement, Units, Untested, at_worst
+from validity.checks.core.options import Options, System, setting_of
+from validity.checks.core.unknowns import after_scoring, overturned
+from validity.checks.core.wording import (
     Result,
     Wording,
     items_to_settle,
     with_interval,
 )
+from validity.checks.decision._attainment import Attainment, Statistic
 from validity.data.presence import Presence, on_the_same_test
 from validity.data.scope import Scope
 from validity.problems import InputError, Problem, counted, listed

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import Field
 
-from validity.checks import field, needs
-from validity.checks.check import Check
-from validity.checks.exhibits import intervals_chart
-from validity.checks.measurement import Bar, Measurement, Table
-from validity.checks.options import NumberColumn, Options
-from validity.checks.wording import Remedy, Result, Wording, between
+from validity.checks.common import system_correlations
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.exhibits import intervals_chart
+from validity.checks.core.measurement import Bar, Measurement, Table
+from validity.checks.core.options import NumberColumn, Options
+from validity.checks.core.wording import Remedy, Result, Wording, between
 from validity.data.scope import Scope
 from validity.problems import counted
 from validity.record import Chart, Verdict, figure
@@ -39,12 +40,12 @@ class Facts:
 
 
 def measure(scope: Scope, options: CriterionOptions) -> Measurement[Facts]:
-    scores, column = field.merits(scope), options.outcome
-    outcome = field.outside(scope, column, "outcome")
-    both = field.need_spread(scores, outcome, column)
+    scores, column = system_correlations.merits(scope), options.outcome
+    outcome = system_correlations.outside(scope, column, "outcome")
+    both = system_correlations.need_spread(scores, outcome, column)
     best = _best(scores, both, options.top or min(_LEADERS, max(int(both.sum()) // 2, 3)))
     if options.top:
-        field.need_spread(scores[best], outcome[best], column)
+        system_correlations.need_spread(scores[best], outcome[best], column)
     whole, leaders = Correlations([(scores, outcome)]), None
     if best.sum() < both.sum() and not math.isnan(spearman(scores[best], outcome[best])):
         leaders = Correlations([(scores[best], outcome[best])])
@@ -67,7 +68,7 @@ def measure(scope: Scope, options: CriterionOptions) -> Measurement[Facts]:
             {
                 "system": [scope.systems[at] for at in order],
                 "score": scope.sign * scores[order],
-                "outcome": field.direction_of(scope, column) * outcome[order],
+                "outcome": system_correlations.direction_of(scope, column) * outcome[order],
             },
             {"score": "score"},
         ),
@@ -91,7 +92,7 @@ def measure(scope: Scope, options: CriterionOptions) -> Measurement[Facts]:
         Facts(main, None if options.top else leaders, lacking),
         tables,
         charts,
-        reservations=field.reservations(scope, best if options.top else both),
+        reservations=system_correlations.reservations(scope, best if options.top else both),
     )
 
 
@@ -106,7 +107,7 @@ def describe(result: Result[CriterionOptions, Facts]) -> Wording:
     count, column = int(facts.correlation.count[0]), options.outcome
     summary = (
         f"{'Among the leaders, the' if options.top else 'The'} scores and {column} have a rank "
-        f"correlation of {field.said(found, count)}. At least {result.limit} is needed, where 1 "
+        f"correlation of {system_correlations.said(found, count)}. At least {result.limit} is needed, where 1 "
         "is the same order."
     )
     if facts.leaders and facts.leaders.count[0] >= MIN_SYSTEMS:
@@ -134,7 +135,7 @@ def describe(result: Result[CriterionOptions, Facts]) -> Wording:
                 f" If less is better, declare `metrics: {{{column}: {{higher_is_better: false}}}}`."
             )
         return Wording(summary, instead, remedy)
-    more = field.add_systems(
+    more = system_correlations.add_systems(
         count,
         growth_to_settle(facts.correlation, floor=result.threshold),
         f"settle whether the scores predict {column}",
@@ -160,7 +161,7 @@ CHECK = Check(
     statistic="rank correlation with the outcome",
     unit="number",
     bar=Bar("at_least", (0.5, 0.7, 0.8)),
-    method=f"{field.METHOD} A wide field can correlate well while its leaders do not: `top` asks "
+    method=f"{system_correlations.METHOD} A wide field can correlate well while its leaders do not: `top` asks "
     "about them.",
     whole_field=True,
     outlasts_failures=True,

@@ -7,12 +7,12 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import model_validator
 
-from validity.checks import needs
-from validity.checks.check import Check
-from validity.checks.exhibits import intervals_chart, ordered_table, with_limits
-from validity.checks.measurement import WITHIN_MARGIN, Condition, Measurement, Table, Untested
-from validity.checks.options import Column, Options
-from validity.checks.wording import Remedy, Result, Wording, counted_as_wrong, items_to_settle
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
+from validity.checks.core.measurement import WITHIN_MARGIN, Condition, Measurement, Table, Untested
+from validity.checks.core.options import Column, Options
+from validity.checks.core.wording import Remedy, Result, Wording, counted_as_wrong, items_to_settle
 from validity.data.cells import names_of
 from validity.data.scope import Scope
 from validity.data.spec import Shares

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from validity.checks import needs
-from validity.checks.measurement import Untested
+from validity.checks.core import needs
+from validity.checks.core.measurement import Untested
 from validity.data.cells import names_of
 from validity.data.dataset import Filter
 from validity.data.scope import Scope

@@ -7,23 +7,35 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
 
-from validity.checks import needs
-from validity.checks.check import Check
-from validity.checks.exhibits import intervals_chart, many_tests_table, ordered_table, with_limits
-from validity.checks.generalization import _leads
-from validity.checks.human_labels import HumanLabels, human_labels
-from validity.checks.measurement import WITHIN_MARGIN, Bar, Condition, Measurement, Table, at_worst
-from validity.checks.options import Column, Options, System, setting_of
-from validity.checks.outlook import outlook_of_means
-from validity.checks.shocks import ADD_RUNS, WHOLE_RUNS_DIFFER, shocked_runs
-from validity.checks.unknowns import after_scoring, overturned
-from validity.checks.wording import (
+from validity.checks.common.run_shocks import ADD_RUNS, WHOLE_RUNS_DIFFER, shocked_runs
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.exhibits import (
+    intervals_chart,
+    many_tests_table,
+    ordered_table,
+    with_limits,
+)
+from validity.checks.core.human_labels import HumanLabels, human_labels
+from validity.checks.core.measurement import (
+    WITHIN_MARGIN,
+    Bar,
+    Condition,
+    Measurement,
+    Table,
+    at_worst,
+)
+from validity.checks.core.options import Column, Options, System, setting_of
+from validity.checks.core.outlook import outlook_of_means
+from validity.checks.core.unknowns import after_scoring, overturned
+from validity.checks.core.wording import (
     Remedy,
     Result,
     Wording,
     between,
     items_to_settle,
 )
+from validity.checks.generalization import _leads
 from validity.data.scope import Scope
 from validity.data.spec import Some
 from validity.problems import InputError, Problem, counted, listed

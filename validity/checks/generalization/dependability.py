@@ -8,12 +8,12 @@ import numpy as np
 from pydantic import model_validator
 
 from validity.argument import plans
-from validity.checks import needs
-from validity.checks.check import Check, as_it_is
-from validity.checks.measurement import Bar, Measurement, Outlook, Table, Untested
-from validity.checks.options import Column, Options
-from validity.checks.shocks import shocked_runs
-from validity.checks.wording import Remedy, Result, Wording
+from validity.checks.common.run_shocks import shocked_runs
+from validity.checks.core import needs
+from validity.checks.core.check import Check, as_it_is
+from validity.checks.core.measurement import Bar, Measurement, Outlook, Table, Untested
+from validity.checks.core.options import Column, Options
+from validity.checks.core.wording import Remedy, Result, Wording
 from validity.data.scope import Scope
 from validity.data.spec import Some
 from validity.problems import InputError, Problem, counted, listed, quoted

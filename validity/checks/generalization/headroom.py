@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from validity.checks import needs
-from validity.checks.chance import Chance, above_chance
-from validity.checks.check import Check
-from validity.checks.exhibits import ordered_table, with_limits
-from validity.checks.measurement import Bar, Measurement, Table
-from validity.checks.options import Options
-from validity.checks.wording import Remedy, Result, Wording, add_items
+from validity.checks.common.chance import Chance, above_chance
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.exhibits import ordered_table, with_limits
+from validity.checks.core.measurement import Bar, Measurement, Table
+from validity.checks.core.options import Options
+from validity.checks.core.wording import Remedy, Result, Wording, add_items
 from validity.data.scope import Scope
 from validity.problems import counted
 from validity.record import Chart, Verdict, figure

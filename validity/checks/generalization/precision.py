@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from validity.checks import needs
-from validity.checks.check import Check, as_it_is
-from validity.checks.exhibits import intervals_chart, ordered_table, with_limits
-from validity.checks.human_labels import HumanLabels
-from validity.checks.measurement import WITHIN_MARGIN, Condition, Measurement
-from validity.checks.options import Options
-from validity.checks.outlook import outlook_of_means
-from validity.checks.wording import Result, Wording, add_items, between
+from validity.checks.core import needs
+from validity.checks.core.check import Check, as_it_is
+from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
+from validity.checks.core.human_labels import HumanLabels
+from validity.checks.core.measurement import WITHIN_MARGIN, Condition, Measurement
+from validity.checks.core.options import Options
+from validity.checks.core.outlook import outlook_of_means
+from validity.checks.core.wording import Result, Wording, add_items, between
 from validity.data.scope import Scope
 from validity.record import Verdict, amount, figure
 from validity.stats.arrays import Floats

@@ -7,14 +7,14 @@ import numpy as np
 from pydantic import Field
 from scipy import special
 
-from validity.checks import needs
-from validity.checks.check import Check, as_it_is
-from validity.checks.human_labels import HumanLabels
-from validity.checks.measurement import Bar, Condition, Measurement, Table, at_worst
-from validity.checks.options import Options
-from validity.checks.shocks import shocked_runs
-from validity.checks.unknowns import overturned
-from validity.checks.wording import Result, Wording, add_items
+from validity.checks.common.run_shocks import shocked_runs
+from validity.checks.core import needs
+from validity.checks.core.check import Check, as_it_is
+from validity.checks.core.human_labels import HumanLabels
+from validity.checks.core.measurement import Bar, Condition, Measurement, Table, at_worst
+from validity.checks.core.options import Options
+from validity.checks.core.unknowns import overturned
+from validity.checks.core.wording import Result, Wording, add_items
 from validity.data.scope import Scope
 from validity.problems import counted, listed
 from validity.record import Chart, Verdict

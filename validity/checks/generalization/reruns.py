@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from validity.argument import plans
-from validity.checks import needs
-from validity.checks.check import Check, as_it_is
-from validity.checks.measurement import WITHIN_MARGIN, Measurement, Outlook, Table, Untested
-from validity.checks.options import Options
-from validity.checks.wording import Remedy, Result, Wording
+from validity.checks.core import needs
+from validity.checks.core.check import Check, as_it_is
+from validity.checks.core.measurement import WITHIN_MARGIN, Measurement, Outlook, Table, Untested
+from validity.checks.core.options import Options
+from validity.checks.core.wording import Remedy, Result, Wording
 from validity.data.scope import Scope
 from validity.problems import counted, listed
 from validity.record import Chart, Verdict, amount

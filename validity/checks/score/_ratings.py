@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from validity.checks.exhibits import intervals_chart, ordered_table, with_limits
-from validity.checks.measurement import Table, Untested
+from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
+from validity.checks.core.measurement import Table, Untested
 from validity.data.cells import names_of
 from validity.data.rows import Rows
 from validity.data.scope import Scope

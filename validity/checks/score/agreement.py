@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from validity.argument import plans
-from validity.checks import needs
-from validity.checks.check import Check
-from validity.checks.human_labels import human_labels
-from validity.checks.measurement import WITHIN_MARGIN, Bar, Condition, Measurement, Untested
-from validity.checks.options import NumberColumn, Options
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.human_labels import human_labels
+from validity.checks.core.measurement import WITHIN_MARGIN, Bar, Condition, Measurement, Untested
+from validity.checks.core.options import NumberColumn, Options
+from validity.checks.core.wording import Remedy, Result, Wording, add_items, between
 from validity.checks.score._ratings import Compared, against_labels, among_judges
-from validity.checks.wording import Remedy, Result, Wording, add_items, between
 from validity.data.dataset import scale_hint
 from validity.data.scope import Scope
 from validity.problems import counted, listed

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from validity.checks import needs
-from validity.checks.check import Check, as_it_is
-from validity.checks.measurement import Bar, Measurement, Table
-from validity.checks.options import Options
-from validity.checks.wording import Remedy, Result, Wording
+from validity.checks.core import needs
+from validity.checks.core.check import Check, as_it_is
+from validity.checks.core.measurement import Bar, Measurement, Table
+from validity.checks.core.options import Options
+from validity.checks.core.wording import Remedy, Result, Wording
 from validity.data.cells import names_of
 from validity.data.dataset import Filter
 from validity.data.scope import Scope, passing

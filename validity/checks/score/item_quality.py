@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from pydantic import AfterValidator, ValidationInfo
 
-from validity.checks import needs
-from validity.checks.check import Check
-from validity.checks.measurement import Bar, Condition, Measurement, Table, Untested
-from validity.checks.options import Column, Options, setting_of
-from validity.checks.score._keys import choices_in, is_among
-from validity.checks.wording import Remedy, Result, Wording
+from validity.checks.common.answer_options import choices_in, is_among
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.measurement import Bar, Condition, Measurement, Table, Untested
+from validity.checks.core.options import Column, Options, setting_of
+from validity.checks.core.wording import Remedy, Result, Wording
 from validity.data.cells import among, as_numbers, names_of
 from validity.data.dataset import Dataset, Filter
 from validity.data.scope import Scope

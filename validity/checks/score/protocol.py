@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from validity.checks import needs, settings
-from validity.checks.check import Check
-from validity.checks.measurement import Bar, Measurement, Table, Untested
-from validity.checks.options import Column, Options
-from validity.checks.wording import Result, Wording
+from validity.checks.common import settings
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.measurement import Bar, Measurement, Table, Untested
+from validity.checks.core.options import Column, Options
+from validity.checks.core.wording import Result, Wording
 from validity.data.cells import Labels, among, names_of
 from validity.data.scope import Scope
 from validity.data.spec import Some

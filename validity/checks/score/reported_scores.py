@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from validity.checks import needs
-from validity.checks.check import Check
-from validity.checks.exhibits import ordered_table
-from validity.checks.measurement import Bar, Measurement, Untested
-from validity.checks.options import NumberColumn, Options
-from validity.checks.usual_columns import named, numbers_in, squeezed
-from validity.checks.wording import Result, Wording
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.exhibits import ordered_table
+from validity.checks.core.measurement import Bar, Measurement, Untested
+from validity.checks.core.options import NumberColumn, Options
+from validity.checks.core.usual_columns import named, numbers_in, squeezed
+from validity.checks.core.wording import Result, Wording
 from validity.data.scope import Scope
 from validity.problems import counted, listed
 from validity.record import Chart, Verdict, figure

@@ -9,12 +9,12 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from validity.checks import needs
-from validity.checks.check import Check
-from validity.checks.measurement import Bar, Condition, Measurement, Table, Untested
-from validity.checks.options import Column, Options
-from validity.checks.scorers import SCORERS, scores_of
-from validity.checks.wording import Remedy, Result, Wording
+from validity.checks.common.answer_rules import SCORERS, scores_of
+from validity.checks.core import needs
+from validity.checks.core.check import Check
+from validity.checks.core.measurement import Bar, Condition, Measurement, Table, Untested
+from validity.checks.core.options import Column, Options
+from validity.checks.core.wording import Remedy, Result, Wording
 from validity.data.cells import among, names_of
 from validity.data.rows import Rows
 from validity.data.scope import Scope

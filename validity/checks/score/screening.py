@@ -7,15 +7,15 @@ import numpy as np
 from pydantic import AfterValidator, PrivateAttr, ValidationInfo, model_validator
 
 from validity.argument.model import Reason
-from validity.checks import settings
-from validity.checks.check import Check, as_it_is
-from validity.checks.measurement import Bar, Measurement, Table, Untested
-from validity.checks.options import Options, setting_of
+from validity.checks.common import settings
+from validity.checks.core.check import Check, as_it_is
+from validity.checks.core.measurement import Bar, Measurement, Table, Untested
+from validity.checks.core.options import Options, setting_of
 from validity.checks.score import screening_text as text
 from validity.checks.score.signs import SIGNS
 from validity.checks.score.signs.sign import Sighting, Survey
+from validity.data.cells import column_key
 from validity.data.scope import Scope
-from validity.data.tables import column_key
 from validity.problems import suggest
 from validity.record import MISREADING, Verdict
 from validity.stats.effects import Interval

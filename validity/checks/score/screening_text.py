@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from validity.checks.core.wording import Result, Wording
 from validity.checks.score.signs import SIGNS
 from validity.checks.score.signs.sign import Sighting
-from validity.checks.wording import Result, Wording
 from validity.data.scope import Scope
 from validity.problems import counted, listed, quoted
 

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import special
 
+from validity.checks.common.answer_rules import SCORERS, scores_of
 from validity.checks.score.signs.sign import Sighting, Sign, Survey, answers, stated
-from validity.checks.scorers import SCORERS, scores_of
 from validity.data.pasting import flow
 from validity.problems import counted, listed
 from validity.record import figure

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from validity.checks.core.usual_columns import numbers_in
 from validity.checks.score.signs.sign import Sighting, Sign, Survey
-from validity.checks.usual_columns import numbers_in
 from validity.data.cells import among, names_of
 from validity.data.pasting import paste
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from validity.checks.core.usual_columns import numbers_in
 from validity.checks.score.signs.sign import Sighting, Sign, Survey, stated
-from validity.checks.usual_columns import numbers_in
 from validity.problems import counted, listed
 from validity.record import figure
 from validity.stats.arrays import Floats, Mask, ratio

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from validity.checks.core.usual_columns import numbers_in
 from validity.checks.score.signs.sign import Sighting, Sign, Survey
-from validity.checks.usual_columns import numbers_in
 from validity.problems import listed
 
 COLUMN = "first_of"  # where a log says that it was cut: the number of items in the whole task

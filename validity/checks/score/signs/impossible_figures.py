@@ -7,8 +7,8 @@ from itertools import pairwise, product
 
 import numpy as np
 
+from validity.checks.core.usual_columns import numbers_in, squeezed
 from validity.checks.score.signs.sign import Sighting, Sign, Survey
-from validity.checks.usual_columns import numbers_in, squeezed
 from validity.problems import counted
 from validity.stats.arrays import Floats, Mask
 

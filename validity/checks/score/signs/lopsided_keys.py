@@ -6,9 +6,9 @@ from string import ascii_lowercase
 import numpy as np
 from scipy import special
 
-from validity.checks.score._keys import choices_in
+from validity.checks.common.answer_options import choices_in
+from validity.checks.core.usual_columns import CHOICES
 from validity.checks.score.signs.sign import Sighting, Sign, Survey, stated
-from validity.checks.usual_columns import CHOICES
 from validity.data.cells import labelled, names_of
 from validity.problems import counted
 from validity.record import figure

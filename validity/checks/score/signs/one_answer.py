@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import special
 
+from validity.checks.common.answer_rules import letter_of
 from validity.checks.score.signs.sign import Sighting, Sign, Survey, answers, stated
-from validity.checks.scorers import letter_of
 from validity.data.cells import Labels, labelled, names_of
 from validity.problems import listed
 from validity.record import figure

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from validity.checks.core.usual_columns import CHOICES, QUESTION, question_columns
+from validity.checks.core.wording import between
 from validity.checks.score.signs.sign import Sighting, Sign, Survey, stated
-from validity.checks.usual_columns import CHOICES, QUESTION, question_columns
-from validity.checks.wording import between
 from validity.data.cells import labelled, names_of
 from validity.data.pasting import flag, paste
 from validity.problems import counted

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from validity.checks.common.settings import items_that_differ, setting_of
 from validity.checks.score.signs.sign import Sighting, Sign, Survey
-from validity.checks.settings import items_that_differ, setting_of
 from validity.data.pasting import flow
 from validity.problems import listed, quoted
 

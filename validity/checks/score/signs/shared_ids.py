@@ -1,8 +1,8 @@
 """One id for different questions, on which systems are then paired."""
 
-from validity.checks.pairing import mispaired
+from validity.checks.core.pairing import mispaired
+from validity.checks.core.usual_columns import question_columns
 from validity.checks.score.signs.sign import Sighting, Sign, Survey
-from validity.checks.usual_columns import question_columns
 from validity.problems import counted
 
 _MANY = 0.01

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from validity.checks.usual_columns import answer_columns, named
+from validity.checks.core.usual_columns import answer_columns, named
 from validity.data.cells import Labels, among
 from validity.data.rows import Rows
 from validity.data.scope import Scope

@@ -1,0 +1,1 @@
+"""Statistics and phrases that several checks share."""

@@ -1,0 +1,109 @@
+"""What a check is: an options model, a measurement and its wording."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+from validity.checks.core.human_labels import HumanLabels, human_labels
+from validity.checks.core.human_labels_text import unlabelled
+from validity.checks.core.measurement import Bar, Condition, Measurement, Units, Untested
+from validity.checks.core.needs import Need
+from validity.checks.core.options import Options
+from validity.checks.core.wording import Result, Wording
+from validity.data.scope import Scope
+from validity.record import Stage
+from validity.stats.effects import Interval
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+F = TypeVar("F")
+# In `assumes`, this stands for the name of the metric.
+METRIC = "{metric}"
+
+
+def as_it_is(scope: Scope) -> list[dict[str, Any]]:
+    """For `Check.draft`, where the check's defaults serve."""
+    return [{}]
+
+
+def where_given(column: str) -> Callable[[Scope], list[dict[str, Any]]]:
+    """For `Check.draft`, where the defaults serve if the data have this column."""
+    return lambda scope: [{}] if scope.has(column) else []
+
+
+def measured_again(
+    measure: Callable[[Scope, OptionsT], Measurement[F]], condition: str | None = None
+) -> Callable[[HumanLabels, OptionsT, Measurement[F]], Condition | None]:
+    """For `Check.on_labels`: the statistic, or this condition, on the labelled answers alone."""
+
+    def on_labels(labels: HumanLabels, options: OptionsT, _: Measurement[F]) -> Condition | None:
+        if not labels.on_scale:
+            return None
+        try:
+            again = measure(labels.as_scores, options)
+        except Untested:
+            return Condition(Interval(math.nan))
+        return again.also[condition] if condition else Condition(again.statistic)
+
+    return on_labels
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check(Generic[OptionsT, F]):
+    name: str
+    stage: Stage
+    question: str
+    assumes: str | Callable[[OptionsT], str]
+    answers: Sequence[str] = ()
+    options: type[OptionsT]
+    needs: Sequence[Need] = ()
+    measure: Callable[[Scope, OptionsT], Measurement[F]]
+    describe: Callable[[Result[OptionsT, F]], Wording]
+    statistic: str  # a noun phrase for the estimate
+    unit: Units
+    bar: Bar | None  # None where the options set it
+    method: str
+    terms: Mapping[str, str] = field(default_factory=dict)  # further entries for its reference
+    refutes: bool = True  # False where a miss only shows that the data are too few
+    weighted: bool = False  # it follows the data set's `weights`
+    whole_field: bool = False  # it needs every system, and ignores `about`
+    outlasts_failures: bool = False  # support must also hold with the failed rows left out
+    # The same claim, tested on people's labels. None where they cannot speak of it.
+    on_labels: Callable[[HumanLabels, OptionsT, Measurement[F]], Condition | None] | None = None
+    # Whether, with these options, it is a rule for choosing this system.
+    decides: Callable[[OptionsT, str], bool] | None = None
+    # The options with which a drafted argument tries it on these data, once for each.
+    draft: Callable[[Scope], list[dict[str, Any]]] | None = None
+
+    def run(self, scope: Scope, options: OptionsT) -> Measurement[F] | Untested:
+        try:
+            if not len(scope.all_rows):
+                raise Untested("No rows are in scope.", "Loosen `about` or `where`.")
+            for need in self.needs:
+                need(scope)
+            measured = self.measure(scope, options)
+        except Untested as lack:
+            return lack.with_traceback(None)
+        if self.on_labels and (labels := human_labels(scope)):
+            tested = self.on_labels(labels, options, measured)
+            lacking = unlabelled(self.name, labels, measured.systems or scope.systems)
+            measured = replace(
+                measured,
+                on_labels=tested,
+                reservations=[*measured.reservations, *lacking],
+                read=[*measured.read, *[labels.column] * bool(tested)],
+            )
+        if self.outlasts_failures and (sound := scope.without_failed) is not scope:
+            return replace(measured, without_failed=cache(lambda: self.run(sound, options)))
+        return measured
+
+    def sentence(self, options: OptionsT, metric: str) -> str:
+        """What the check assumes, with the metric named unless it is the plain score."""
+        sentence = self.assumes if isinstance(self.assumes, str) else self.assumes(options)
+        if METRIC in sentence or metric == "score":
+            return sentence.replace(METRIC, metric)
+        return f"{sentence.removesuffix('.')} (on `{metric}`)."
+
+
+AnyCheck = Check[Any, Any]

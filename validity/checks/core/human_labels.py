@@ -1,0 +1,107 @@
+"""People's labels beside a judge's scores. A lead or a level must hold on them too.
+
+Where only some answers are labelled, they are taken to be a random sample. Each figure then has
+two estimates: from the labels alone, and from the scores plus their gap from the labels. The one
+with the narrower interval is used.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from validity.checks.core.usual_columns import named, numbers_in
+from validity.data.scope import Scope
+from validity.stats.arrays import Codes, Floats, Mask, row_means
+from validity.stats.effects import Effects, added, narrower
+from validity.stats.means import Means, differences
+
+_WHO = "(humans?|people|experts?|manual|사람)"
+_WHAT = "(score|label|rating|grade|mark|judge?ment|eval|evaluation|verdict|correct|pass|annotation)"
+_NAMES = (
+    f"{_WHO}|{_WHO}{_WHAT}+s?|{_WHAT}(by)?{_WHO}|(annotator|rater|reviewer){_WHAT}|humanlabel+ed"
+)
+
+
+@dataclass(frozen=True)
+class HumanLabels:
+    scope: Scope
+    column: str
+    values: Floats  # for each of `scope.rows`, NaN where there is none
+
+    @cached_property
+    def on_scale(self) -> bool:
+        """Labels on another scale can still say who leads, but not at what level."""
+        scores, labels = self.scope.rows.score, self.values[~np.isnan(self.values)]
+        low, high = self.scope.scale or (np.nanmin(scores), np.nanmax(scores))
+        slack = 0 if self.scope.scale else (high - low) / 2
+        passes = high > 2 and labels.max() <= 1
+        return bool(low - slack <= labels.min() and labels.max() <= high + slack and not passes)
+
+    @cached_property
+    def matrix(self) -> Floats:
+        return self.scope.rows.matrix(self.values)
+
+    @cached_property
+    def labelled(self) -> Mask:
+        """The systems that have labels."""
+        return np.asarray((~np.isnan(self.matrix)).any(axis=1))
+
+    @cached_property
+    def complete(self) -> bool:
+        return not (np.isnan(self.values) & ~np.isnan(self.scope.rows.score)).any()
+
+    @cached_property
+    def gaps(self) -> Means:
+        """For each system, its labels less its scores, on the answers that have both."""
+        by_item = self.scope.rows.matrix(self.values - self.scope.rows.score)
+        return Means.of(by_item, differences(self.scope.scale), self.scope.sampling)
+
+    @cached_property
+    def as_scores(self) -> Scope:
+        """The scope with the labels in place of its scores. They must be on its scale."""
+        dataset, metric = self.scope.dataset, self.scope.metric
+        values = np.where(
+            dataset.failed, np.nan, numbers_in(Scope.of(dataset).all_rows, self.column)
+        )
+        metrics = {metric.name: replace(metric, values=values)}
+        relabelled = replace(dataset, scopes={}, _metrics=metrics)
+        return Scope.of(relabelled, metric.name, self.scope.filters)
+
+    @property
+    def means(self) -> Floats:
+        """What people would give each system, on all its answers."""
+        if not self.on_scale:
+            return row_means(self.matrix)
+        return np.asarray(self.scope.scores.estimate + self.gaps.estimate)
+
+    def levels(self, systems: Sequence[int]) -> Effects:
+        alone = self.as_scores.scores.take(systems)
+        corrected = added([(1, self.scope.scores.take(systems)), (1, self.gaps.take(systems))])
+        return alone if self.complete else narrower(alone, corrected)
+
+    def leads(self, ahead: Codes | Sequence[int], behind: Codes | Sequence[int]) -> Effects:
+        scope, first, second = self.scope, np.asarray(ahead), np.asarray(behind)
+        sign, bounds = (scope.sign, differences(scope.scale)) if self.on_scale else (1, None)
+        alone = Means.of(sign * (self.matrix[first] - self.matrix[second]), bounds, scope.sampling)
+        if self.complete or not self.on_scale:
+            return alone
+        judged = Means.of(scope.matrix[first] - scope.matrix[second], bounds, scope.sampling)
+        parts = [(sign, judged), (sign, self.gaps.take(first)), (-sign, self.gaps.take(second))]
+        return narrower(alone, added(parts))
+
+
+def human_labels(scope: Scope) -> HumanLabels | None:
+    """A label that belongs to the item, or to another metric, says nothing of these answers."""
+    dataset = scope.dataset
+    if scope.metric.name != dataset.headline or not (columns := label_columns(scope)):
+        return None
+    rows = scope.rows
+    values = np.where(rows.failed, np.nan, numbers_in(rows, columns[0]))
+    return None if np.isnan(values + rows.score).all() else HumanLabels(scope, columns[0], values)
+
+
+def label_columns(scope: Scope) -> list[str]:
+    found = [name for name in named(scope, _NAMES) if scope.dataset.level(name) == "row"]
+    return sorted(found, key=lambda name: name != "human") if scope.has("item") else []

@@ -1,0 +1,76 @@
+"""The types of a check's options. Names are held to the data before any check runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, ValidationInfo
+
+from validity.argument.model import Entry
+from validity.data.cells import column_key, names_of
+from validity.data.dataset import Dataset
+from validity.data.spec import Label, Model, Text, Where
+from validity.problems import suggest
+
+
+class Options(Model):
+    """A check's own options. Give each field a docstring, which the reference pages show."""
+
+
+@dataclass
+class Setting:
+    """What options are read against. It notes the names they use, which must stay in scope."""
+
+    dataset: Dataset | None = None  # None where it could not be read
+    base: Path = Path()
+    facets: list[str] | dict[str, float] | None = None
+    chosen: str | None = None
+    cited: Sequence[Entry] = ()  # the argument's other checks on this data set
+    systems: set[str] = field(default_factory=set)
+    variants: set[str] = field(default_factory=set)
+    files: list[Path] = field(default_factory=list)
+
+
+def setting_of(info: ValidationInfo) -> Setting:
+    return info.context if isinstance(info.context, Setting) else Setting()
+
+
+def _column(name: str, info: ValidationInfo) -> str:
+    if dataset := setting_of(info).dataset:
+        dataset.level(name)
+    return column_key(name)
+
+
+def _number_column(name: str, info: ValidationInfo) -> str:
+    if dataset := setting_of(info).dataset:
+        dataset.numbers(name)
+    return column_key(name)
+
+
+def _known(name: str, column: str, setting: Setting, named: set[str]) -> str:
+    if setting.dataset and name not in (known := names_of(setting.dataset.labels(column))):
+        raise ValueError(f"There is no {column} `{name}`. {suggest(name, filter(None, known))}")
+    named.add(name)
+    return name
+
+
+def _system(name: str, info: ValidationInfo) -> str:
+    return _known(name, "system", setting_of(info), setting_of(info).systems)
+
+
+def _variant(name: str, info: ValidationInfo) -> str:
+    return _known(name, "variant", setting_of(info), setting_of(info).variants)
+
+
+def _where(where: Where, info: ValidationInfo) -> Where:
+    if dataset := setting_of(info).dataset:
+        dataset.filters(where)
+    return where
+
+
+Column = Annotated[Text, AfterValidator(_column)]
+NumberColumn = Annotated[Text, AfterValidator(_number_column)]
+System = Annotated[Text, AfterValidator(_system)]
+Variant = Annotated[Label, AfterValidator(_variant)]
+RowFilter = Annotated[Where, AfterValidator(_where)]

@@ -1,0 +1,1 @@
+"""An argument and its data → an `Audit`."""

@@ -1,0 +1,66 @@
+"""Run checks, each only once however many claims ask."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from validity.argument.model import Entry
+from validity.argument.threats import MEASURED_ONLY
+from validity.checks.core.assessment import Assessment
+from validity.checks.core.check import AnyCheck
+from validity.checks.core.measurement import Measurement, Untested
+from validity.checks.core.options import Options, Setting
+from validity.checks.registry import built_in
+from validity.data.scope import Scope
+from validity.engine.audit.progress import Progress, silent
+from validity.problems import InputError
+
+
+@dataclass
+class Assessor:
+    margin: float | None = None
+    facets: list[str] | dict[str, float] | None = None
+    progress: Progress = silent
+    cited: Mapping[str, Sequence[Entry]] = field(default_factory=dict)  # by data set
+    _outcomes: dict[tuple[str, str, Scope], Measurement[Any] | Untested] = field(
+        default_factory=dict
+    )
+    _drafted: dict[tuple[str, Scope], list[tuple[dict[str, Any], Assessment]]] = field(
+        default_factory=dict
+    )
+
+    def run(
+        self, check: AnyCheck, options: Options, scope: Scope, threshold: float | None = None
+    ) -> Assessment:
+        key = check.name, f"{options.model_dump_json()} {options.__pydantic_private__}", scope
+        if key not in self._outcomes:
+            self.progress(f"Checking {check.name}")
+            self._outcomes[key] = check.run(scope, options)
+        return Assessment(check, options, scope, self._outcomes[key], self.margin, threshold)
+
+    def drafted(self, check: AnyCheck, scope: Scope) -> list[tuple[dict[str, Any], Assessment]]:
+        """The check as a draft would try it, with the options that a draft would write."""
+        if (check.name, scope) not in self._drafted:
+            found = self._drafted[check.name, scope] = []
+            for written in check.draft(scope) if check.draft and len(scope.all_rows) else []:
+                cited = self.cited.get(scope.dataset.name, ())
+                setting = Setting(scope.dataset, facets=self.facets, cited=cited)
+                try:
+                    options = check.options.model_validate(written, context=setting)
+                except ValueError:  # a column has the usual name, but not the usual content
+                    continue
+                try:
+                    found.append((written, self.run(check, options, scope)))
+                except InputError as error:  # nobody asked for it, so it must not stop the audit
+                    lack = Untested(error.problems[0].cause, error.problems[0].mend)
+                    found.append((written, Assessment(check, options, scope, lack)))
+        return self._drafted[check.name, scope]
+
+    def unasked(self, threats: set[str], scope: Scope) -> list[Assessment]:
+        """What a draft would run against these threats."""
+        return [
+            trial
+            for check in built_in().values()
+            if threats.intersection(check.answers).difference(MEASURED_ONLY)
+            for _, trial in self.drafted(check, scope)
+        ]

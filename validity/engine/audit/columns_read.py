@@ -1,0 +1,26 @@
+"""Which columns the checks of an audit read."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from validity.checks.core.assessment import Assessment
+from validity.checks.core.measurement import Untested
+from validity.data.dataset import Dataset
+
+
+def columns_read(dataset: Dataset, trials: Iterable[Assessment]) -> set[str]:
+    """Those that a check's options or filters name, and those that it found by itself."""
+    read = set[str]()
+    for trial in trials:
+        if trial.scope.dataset is dataset and not isinstance(trial.outcome, Untested):
+            read.update(trial.outcome.read, _names(trial.options.model_dump().values()))
+            read.update([trial.scope.metric.name], (found.column for found in trial.scope.filters))
+    return read
+
+
+def _names(options: Iterable[Any]) -> Iterator[str]:
+    for option in options:
+        if isinstance(option, str):
+            yield option
+        elif isinstance(option, dict | list):
+            yield from _names(option)

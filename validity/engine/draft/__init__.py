@@ -1,0 +1,1 @@
+"""Bare results → a first argument."""

@@ -1,0 +1,1 @@
+"""Stored audits: read, compared and recomputed."""
