@@ -9,7 +9,9 @@ from typing import Any
 
 from validity.data.logs import (
     alpaca_eval,
+    deepeval,
     every_eval_ever,
+    harbor,
     helm,
     inspect_ai,
     lighteval,
@@ -17,6 +19,7 @@ from validity.data.logs import (
     promptfoo,
     simpleaudit,
     swe_bench,
+    tau2,
 )
 from validity.data.logs.inspect_archive import is_eval
 from validity.data.logs.log import Reader
@@ -32,6 +35,9 @@ READERS = [
     lighteval.READER,
     alpaca_eval.READER,
     swe_bench.READER,
+    harbor.READER,
+    tau2.READER,
+    deepeval.READER,
 ]
 
 _HEAD_SIZES = (2**16, 2**21, 2**26)
@@ -44,8 +50,12 @@ _decode = json.JSONDecoder().raw_decode
 def recognise(source: Source) -> tuple[Reader, int] | None:
     """The file's reader, and the place of the mark that it bears."""
     try:
+        if _written_in_a_trial(source):
+            return None
         if is_eval(source):
             return inspect_ai.READER, 0
+        if deepeval.is_store(source):
+            return deepeval.READER, 0
         outlines = [lighteval.columns(source)] if source.head(4) == b"PAR1" else _outlines(source)
         for keys in outlines:
             if keys >= {"system", "item", "score"}:
@@ -57,6 +67,15 @@ def recognise(source: Source) -> tuple[Reader, int] | None:
     except (OSError, EOFError, zlib.error):
         pass
     return None
+
+
+def _written_in_a_trial(source: Source) -> bool:
+    """Whether an agent or verifier left it in a Harbor trial that is itself being read."""
+    trials = [path.parent for path in source.path.parents if path.name in harbor.TRIAL_FOLDERS]
+    files = [
+        harbor.found(source, t / name) for t in trials for name in ("result.json", "config.json")
+    ]
+    return any("trial_name" in next(_outlines(file)) for file in files if file)
 
 
 def is_archive(source: Source) -> bool:
