@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import Any, TypeVar
 
 from validity.data.logs.log import Log, Row, digest, essential, number, recomputed, text
-from validity.problems import listed
+from validity.data.logs.notes import counted_once
 
 NOT_RUN = "not_run"
 MOST_PLANNED = 1_000_000
@@ -92,8 +92,7 @@ def each_trial_once(logs: list[AnyLog]) -> tuple[list[AnyLog], list[str]]:
             metrics = {name: replace(metric, recorded=None) for name, metric in log.metrics.items()}
             kept[log] = replace(log, rows=list(new.values()), metrics=metrics)
         seen |= {key: row.scores for key, row in new.items()}
-    note = f"Counted once, as another file holds the same trials: {listed(sorted(copies), 3)}."
-    return [log for log in kept.values() if log.rows], [note] if copies else []
+    return [log for log in kept.values() if log.rows], counted_once(copies)
 
 
 def _trials(log: Log) -> list[Trial]:
