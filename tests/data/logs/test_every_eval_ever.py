@@ -45,3 +45,28 @@ def test_a_missing_score_does_not_turn_copies_into_runs(tmp_path):
     lines = load(path)
     lines[0]["evaluation"]["score"] = None
     assert read(write(path, lines)).results.equals(read(SAMPLES / "every-eval-ever").results)
+
+
+def line(item, question, value, task="t", **more):
+    given = {"evaluation_name": task, "model_id": "m", "sample_id": item}
+    return given | {"input": {"raw": question}, "evaluation": {"score": value}} | more
+
+
+def test_one_id_for_two_questions_is_two_items_and_cached_tokens_count(tmp_path):
+    usage = {"token_usage": {"input_tokens": 1, "input_tokens_cache_read": 9}}
+    lines = [line(*each, **usage) for each in (("0", "a", 1), ("1", "b", 1), ("0", "c", 0))]
+    rows = read(write(tmp_path / "a_samples.jsonl", lines)).results
+    assert rows["item"].nunique() == 3 and set(rows["input_tokens"]) == {10}
+
+
+def test_a_run_of_helm_takes_its_main_metric_from_the_schema(tmp_path):
+    for task in ("narrative_qa", "ours"):
+        lines = [
+            line("0", "a", value, task, evaluation_result_id=f"{name}:test")
+            for name, value in (("exact_match", 0), ("f1_score", 0.5))
+        ]
+        write(tmp_path / task / "a_samples.jsonl", lines)
+        record = {"evaluation_id": "e", "model_info": {}, "eval_library": {"name": "helm"}}
+        write(tmp_path / task / "a.json", record)
+    assert read(tmp_path / "narrative_qa").results["score"].tolist() == [0.5]
+    assert "No schema" in refusal(tmp_path / "ours")

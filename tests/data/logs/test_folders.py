@@ -187,3 +187,22 @@ def test_names_and_order_of_files_change_nothing_and_honest_logs_are_never_accus
 def test_a_gzipped_log_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr("validity.data.logs.source.MOST_BYTES", 100_000)
     assert "past the limit" in refusal(SAMPLES / "promptfoo")
+
+
+@pytest.mark.parametrize("report", [".", "reports/first"])
+def test_hidden_folders_and_our_reports_are_read_only_when_named(tmp_path, report):
+    write(tmp_path / "a.json", inspect_log(["C"]))
+    alone = read(tmp_path)
+    hidden = write(tmp_path / ".ipynb_checkpoints/a.json", inspect_log(["I"], created="2"))
+    write(tmp_path / report / "audit.json", {"format": 1, "version": "0.2.0"})
+    write(tmp_path / report / "report.md", "A report.")
+    within = write(tmp_path / report / "tables/b.json", inspect_log(["I"], created="3"))
+    assert read(tmp_path).results.equals(alone.results)
+    assert read(tmp_path).notes == alone.notes
+    assert score(read(hidden.parent)) == score(read(within.parent)) == 0
+
+
+def test_a_log_that_is_called_audit_is_no_report(tmp_path):
+    write(tmp_path / "audit.json", inspect_log(["C"]))
+    write(tmp_path / "tables/b.json", inspect_log(["I"], created="2"))
+    assert score(read(tmp_path)) == 0.5

@@ -1,3 +1,4 @@
+import pytest
 from pytest import approx
 
 from tests.data.logs.helpers import (
@@ -7,6 +8,7 @@ from tests.data.logs.helpers import (
     read,
     refusal,
     reported,
+    said,
     score,
     statuses,
     write,
@@ -65,3 +67,51 @@ def test_predictions_as_the_leaderboards_publish_them(tmp_path):
     write(run / "display_predictions.json", entries)
     (run / "per_instance_stats.json").unlink()
     assert score(read(run), variant="original") == approx(0.4)
+
+
+def run_of(folder, name, *groups):
+    run = copy_sample("helm", folder)
+    write(run / "run_spec.json", load(run / "run_spec.json") | {"name": name, "groups": groups})
+    return run
+
+
+@pytest.mark.parametrize(
+    ("name", "group", "metric"),
+    [
+        ("banking77:model=m", "banking77", "quasi_exact_match"),
+        ("mmlu:subject=anatomy", "mmlu_anatomy", "exact_match"),
+        ("pope:model=m", "pope", "quasi_prefix_exact_match"),
+    ],
+)
+def test_helm_s_own_schemas_name_the_main_metric(tmp_path, name, group, metric):
+    assert said(read(run_of(tmp_path, name, group)), f"`score` is `{metric}`")
+
+
+@pytest.mark.parametrize(
+    ("scenario", "cause"),
+    [("ours", "No schema"), ("lex_glue", "`classification_macro_f1`, has no score for each item")],
+)
+def test_exact_match_is_no_fallback(tmp_path, scenario, cause):
+    run = run_of(tmp_path, f"{scenario}:model=m", scenario)
+    entries = load(run / "per_instance_stats.json")
+    for entry in entries:
+        entry["stats"] = [stat for stat in entry["stats"] if stat["name"]["name"] == "exact_match"]
+    write(run / "per_instance_stats.json", entries)
+    assert cause in refusal(run) and "`--metric exact_match`" in refusal(run)
+    assert score(read(run, metric="exact_match"), variant="original") == approx(0.4)
+
+
+@pytest.mark.parametrize("place", ["runs/suite", "releases/v1"])
+def test_the_suite_s_schema_names_the_metric_and_the_split(tmp_path, place):
+    run = run_of(tmp_path / "runs/suite", "mmlu:model=m", "mmlu")
+    (run / "scenario_state.json").unlink()
+    entries = load(run / "per_instance_stats.json")
+    moved = entries[0]["instance_id"]
+    for stat in (s for entry in entries if entry["instance_id"] == moved for s in entry["stats"]):
+        stat["name"]["split"] = "valid"
+    write(run / "per_instance_stats.json", entries)
+    main = {"main_name": "prefix_exact_match", "main_split": "valid"}
+    write(tmp_path / place / "schema.json", {"run_groups": [{"name": "mmlu", "environment": main}]})
+    logs = read(run)
+    assert said(logs, "`score` is `prefix_exact_match`")
+    assert set(logs.results["split"]) == {"valid"} and logs.results["item"].nunique() == 1

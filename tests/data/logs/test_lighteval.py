@@ -44,3 +44,22 @@ def test_without_pyarrow_the_message_names_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     assert holds_logs(details)
     assert 'pip install ".[parquet]"' in refusal(details)
+
+
+def test_an_id_that_starts_again_in_another_split_is_another_item(tmp_path):
+    samples = [("0", "a", 1.0), ("1", "b", 1.0), ("0", "c", 0.0)]
+    for model, order in (("m", samples), ("n", samples[::-1])):
+        folder = tmp_path / f"details/{model}/{STAMP}"
+        folder.mkdir(parents=True)
+        records = [
+            {
+                "doc": {"id": id, "query": query},
+                "metric": {"acc": acc},
+                "model_response": {"text": [""]},
+            }
+            for id, query, acc in order
+        ]
+        pd.DataFrame(records).to_parquet(folder / f"details_t_{STAMP}.parquet")
+    logs = read(tmp_path)
+    assert score(logs, system="m") == approx(2 / 3)
+    assert sorted(logs.results.groupby("item")["score"].agg(list)) == [[0, 0], [1, 1], [1, 1]]

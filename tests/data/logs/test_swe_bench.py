@@ -58,3 +58,74 @@ def test_details_keep_the_cost(tmp_path):
     write(tmp_path / "x/results/results.json", {"no_logs": [], "resolved": ["a"]})
     logs = read(tmp_path)
     assert logs.results[["score", "cost"]].to_numpy().tolist() == [[1, 0.5], [0, 0.5]]
+
+
+def ids(repository, count, start=0):
+    return [f"{repository.replace('/', '__')}-{n}" for n in range(start, start + count)]
+
+
+def submit(folder, resolved):
+    return write(folder / "results/results.json", {"no_logs": [], "resolved": resolved})
+
+
+@pytest.mark.parametrize(
+    ("split", "size", "repository", "total"),
+    [
+        ("verified", 500, "pytest-dev/pytest", 19),
+        ("bash-only", 500, "django/django", 231),
+        ("lite", 300, "sympy/sympy", 77),
+        ("test", 2294, "psf/requests", 44),
+        ("multimodal", 517, "openlayers/openlayers", 79),
+    ],
+)
+def test_omitted_instances_count_against_their_repository(tmp_path, split, size, repository, total):
+    submit(tmp_path / split / "x", ids(repository, 12))
+    submit(tmp_path / split / "y", ids(repository, 3, start=11))
+    logs = read(tmp_path)
+    assert scores(logs) == pytest.approx({"x": 12 / size, "y": 3 / size})
+    assert scores(logs, repository=repository) == pytest.approx({"x": 12 / total, "y": 3 / total})
+    assert logs.results["repository"].notna().all()
+
+
+def test_repositories_are_withheld_until_their_totals_are_known(tmp_path):
+    path = submit(tmp_path / "multilingual/x", ids("a/b", 6))
+    assert "repository" not in read(tmp_path).results
+    assert said(read(tmp_path), "`resolved_by_repo.json`")
+    totals = {"a/b": {"resolved": 6, "total": 10}, "c/d": {"resolved": 0, "total": 290}}
+    write(path.with_name("resolved_by_repo.json"), totals)
+    assert score(read(tmp_path), repository="a/b") == 0.6
+
+
+def test_splits_are_not_pooled(tmp_path):
+    for split in ("lite", "verified"):
+        submit(tmp_path / split / "x", ids("django/django", 30))
+    logs = read(tmp_path)
+    assert scores(logs) == pytest.approx({"x (lite)": 0.1, "x (verified)": 0.06})
+    assert logs.results.groupby("split")["item"].nunique().to_dict() == {
+        "lite": 300,
+        "verified": 500,
+    }
+    assert logs.results["item"].nunique() == 800
+    assert not said(logs, "are pooled")
+
+
+def test_run_reports_on_different_splits_are_not_reruns(tmp_path):
+    for size in (300, 500):
+        write(tmp_path / f"m.r{size}.json", swe_report(ids("a/b", 30), ids("a/b", size - 30, 30)))
+    assert sorted(scores(read(tmp_path)).values()) == pytest.approx([0.06, 0.1])
+
+
+def test_a_run_report_names_the_instances_that_a_submission_omits(tmp_path):
+    submit(tmp_path / "multilingual/x", ids("a/b", 6))
+    write(tmp_path / "y.r.json", swe_report(ids("a/b", 10), ids("c/d", 290)))
+    logs = read(tmp_path)
+    assert logs.results["item"].nunique() == 300
+    assert scores(logs, repository="a/b") == {"x": 0.6, "y": 1}
+
+
+def test_a_report_is_scored_out_of_the_total_that_it_states(tmp_path):
+    report = swe_report(ids("eslint/eslint", 5), ids("PrismJS/prism", 5)) | {"total_instances": 517}
+    logs = read(write(tmp_path / "m.r.json", report))
+    assert score(logs) == pytest.approx(5 / 517)
+    assert score(logs, repository="eslint/eslint") == pytest.approx(5 / 11)
+    assert statuses(logs) == {"not_submitted": 507, "ok": 10}

@@ -10,6 +10,7 @@ from validity.data.logs.log import (
     SHARE,
     Log,
     Metric,
+    Noted,
     Reader,
     Row,
     digest,
@@ -95,15 +96,13 @@ def _row(entry: Any) -> Row:
     return Row(digest(question), {"win_rate": score}, columns=columns)
 
 
-def note_conditions(logs: list[Log], notes: list[str]) -> list[Log]:
+def note_conditions(logs: list[Log]) -> Noted:
     met: dict[str, set[tuple[str | None, str | None]]] = defaultdict(set)
     for log in logs:
         met[log.system].add((log.judge, log.settings["baseline"]))
-    if len({frozenset(conditions) for conditions in met.values()}) > 1:
-        notes.append(
-            "The systems differ in `judge` or `baseline`, so their win rates are not comparable."
-        )
-    return logs
+    alike = len({frozenset(conditions) for conditions in met.values()}) <= 1
+    note = "The systems differ in `judge` or `baseline`, so their win rates are not comparable."
+    return logs, [] if alike else [note]
 
 
 READER = Reader(
@@ -113,5 +112,5 @@ READER = Reader(
         "instruction output_1 generator_1 output_2 generator_2 annotator",
     ),
     read,
-    note_conditions,
+    combine=note_conditions,
 )

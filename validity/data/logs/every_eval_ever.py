@@ -3,17 +3,21 @@
 import hashlib
 import math
 from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import PurePosixPath
 from statistics import fmean
 from typing import Any
 
+from validity.data.logs.helm_schema import main_metrics, why_no_main
 from validity.data.logs.log import (
     Log,
     Metric,
     Reader,
     Row,
+    all_input_tokens,
     content,
     dig,
+    digest,
     essential,
     first_of,
     grade,
@@ -95,10 +99,12 @@ def _task(
         by_id = {_UNNAMED: results[0]} if len(results) == 1 else {}
     metrics = {name: _metric(by_id.get(name), name, rows) for name in held}
     preferred = list(by_id)
-    if library == "helm":
-        preferred.sort(
-            key=lambda name: (not name.endswith(":test"), not name.startswith("exact_match:"))
-        )
+    why_ask = ""
+    if library == "helm" and held != [_UNNAMED]:
+        main = main_metrics(task.partition(":")[0], [])
+        ids = (f"{name}{part}" for name, split in main for part in (f":{split}", ":test", ""))
+        preferred = [name for name in ids if name in held]
+        why_ask = "" if preferred else why_no_main(task, main)
     for row in rows:
         if not row.scores:
             row.scores = dict.fromkeys(held, math.nan)
@@ -110,6 +116,7 @@ def _task(
         task,
         rows,
         first_of(preferred, metrics),
+        why_ask=why_ask,
         scored_by_split=library == "helm",
         settings={
             **{key: generation.get(key) for key in _GENERATION},
@@ -123,12 +130,12 @@ def _task(
         stamp=text(aggregate.get("evaluation_timestamp") or lines[0].get("evaluation_id")),
     )
     if any(dig(line, "metadata", "epoch") for line in lines):
-        _merge_copied_epochs(log)
+        log = _without_copied_epochs(log)
     elif any(row.run > 1 for row in rows):
         log.notes.append("Lines that repeat an item and metric count as further runs.")
     if library.startswith("lm") and all(row.status == "ok" for row in rows):
-        for row in rows:
-            row.status = None  # lm-evaluation-harness records no errors, so none could show
+        # lm-evaluation-harness records no errors, so none could show.
+        log = replace(log, rows=[replace(row, status=None) for row in log.rows])
     if totals := [name for name in by_id if name not in held]:
         log.notes.append(f"No score per item is kept for {quoted(totals, 3)}.")
     return log
@@ -137,8 +144,15 @@ def _task(
 def _rows(lines: list[Any]) -> list[Row]:
     rows: dict[tuple[str, int, int], Row] = {}
     seen: Counter[tuple[str, int, str]] = Counter()
+    questions: dict[str, set[str]] = defaultdict(set)
+    for line in lines:
+        if not dig(line, "metadata", "epoch"):
+            questions[text(line["sample_id"])].add(digest(dig(line, "input", "raw")))
     for line in lines:
         item = identifier(line["sample_id"], "sample_id")
+        # Some harnesses start their ids again in each split.
+        if len(questions[item]) > 1:
+            item += f" {digest(dig(line, 'input', 'raw'))}"
         epoch = int(dig(line, "metadata", "epoch") or 1)
         used = dig(line, "metadata", "filter") or "none"
         name = text(line.get("evaluation_result_id") or (_UNNAMED if used == "none" else used))
@@ -165,7 +179,7 @@ def _row(item: str, line: Any) -> Row:
     columns = {
         "response": (raw if isinstance(raw, str) else dig(raw, 0)) or content(dig(turns, -1)),
         "expected": single(dig(line, "input", "reference")),
-        "input_tokens": number(dig(line, "token_usage", "input_tokens")),
+        "input_tokens": all_input_tokens(line.get("token_usage")),
         "output_tokens": number(dig(line, "token_usage", "output_tokens")),
         "latency": max(times, default=0) / 1000 or None,
     }
@@ -185,7 +199,7 @@ def _metric(result: Any, name: str, rows: list[Row]) -> Metric:
     return Metric(scale, not lower if isinstance(lower, bool) else None, recorded)
 
 
-def _merge_copied_epochs(log: Log) -> None:
+def _without_copied_epochs(log: Log) -> Log:
     """The Inspect converter writes an item's mean on every epoch, which would hide run noise."""
     by_item: dict[str, list[Row]] = defaultdict(list)
     for row in log.rows:
@@ -196,8 +210,8 @@ def _merge_copied_epochs(log: Log) -> None:
             if isinstance(value, str) or not math.isnan(value):
                 given[row.item, name].add(value)
     if len(by_item) == len(log.rows) or any(len(values) > 1 for values in given.values()):
-        return
-    log.rows = []
+        return log
+    merged = []
     for item, rows in by_item.items():
         sound = [row for row in rows if row.status != "error"]
         columns = {"expected": rows[0].columns["expected"]}
@@ -208,11 +222,12 @@ def _merge_copied_epochs(log: Log) -> None:
             (row.status for row in rows if row.status and row.status != "ok"), default="ok"
         )
         scores = {name: next(iter(given[item, name]), math.nan) for name in log.metrics}
-        log.rows.append(Row(item, scores, status, columns=columns))
-    log.notes.append(
+        merged.append(Row(item, scores, status, columns=columns))
+    note = (
         "Every epoch of an item has the same score, as the converter copies their mean onto each. "
         "They count as one run; the original Inspect log keeps them apart."
     )
+    return replace(log, rows=merged, notes=[*log.notes, note])
 
 
 def read(source: Source) -> list[Log]:

@@ -3,8 +3,11 @@
 import os
 import re
 import shlex
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from validity.data.logs.log import Log, Reader, text
@@ -18,7 +21,9 @@ from validity.problems import InputError, Problem, Problems, counted, listed
 MOST_FILES = 1_000_000
 
 _TABLES = {".csv", ".tsv", ".xlsx", ".parquet", ".json", ".jsonl"}
-_KNOWN = f"Logs of {listed([reader.harness for reader in READERS], most=9)} are read."
+_RECORD = re.compile(rb'\W*"format":\s*\d+,\s*"version":')
+_REPORT = {"audit.json", "report.html", "report.md", "report.pdf", "figures", "tables"}
+_KNOWN = f"Logs of {listed([reader.harness for reader in READERS], len(READERS))} are read."
 
 
 def holds_logs(path: Path) -> bool:
@@ -81,15 +86,20 @@ def read_logs(
     logs: list[Log] = []
     readers = [reader for reader in READERS if by_reader[reader]]
     for reader in readers:
-        for log in by_reader[reader]:
-            log.harness, log.system, log.task = reader.harness, text(log.system), text(log.task)
-        logs += reader.combine(without_copies(by_reader[reader], notes), notes)
+        own = [
+            replace(log, harness=reader.harness, system=text(log.system), task=text(log.task))
+            for log in by_reader[reader]
+        ]
+        own, on_copies = without_copies(own)
+        own, on_combining = reader.combine(own)
+        notes += on_copies + on_combining
+        logs += own
     if not logs:
         likeliest = [source for source in unread if is_archive(source)] or unread[:3]
         nothing = [Problem("No harness log was found.", _KNOWN)]
         raise InputError(*(empty or [_not_a_log(source) for source in likeliest] or nothing))
 
-    harnesses = listed([reader.harness for reader in readers], most=9)
+    harnesses = listed([reader.harness for reader in readers], len(readers))
     notes.insert(0, f"Read {counted(len(sources.read), 'file')} of {harnesses}.")
     if unread:
         notes.append(
@@ -100,7 +110,7 @@ def read_logs(
 
 
 def _walk(path: Path, sources: Sources, problems: Problems) -> Iterator[Source]:
-    """Every file that is not hidden. Linked folders are entered once."""
+    """Every file that is not hidden or in a report of ours. Linked folders are entered once."""
     if path.is_file():
         yield sources.at(path)
     if not path.is_dir():
@@ -118,11 +128,12 @@ def _walk(path: Path, sources: Sources, problems: Problems) -> Iterator[Source]:
             folders.clear()
             continue
         entered.add(folder)
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+        ours = _REPORT if "audit.json" in files and _is_record(folder, sources) else set()
+        folders[:] = sorted(n for n in set(folders) - ours if not n.startswith((".", "__MACOSX")))
         if (count := count + len(files)) > MOST_FILES:
             cause = f"The folder holds more than the limit of {MOST_FILES:,} files."
             raise sources.at(path).error(cause, "Name the folders that hold the logs.")
-        for name in sorted(files):
+        for name in sorted(set(files) - ours):
             if not name.startswith("."):
                 source = sources.at(folder / name)
                 if source.path.is_file():
@@ -130,6 +141,13 @@ def _walk(path: Path, sources: Sources, problems: Problems) -> Iterator[Source]:
                 elif not source.path.exists():
                     cause = "It links to a file that is not there."
                     problems.append(Problem(cause, "Restore or remove it.", source.name))
+
+
+def _is_record(folder: Path, sources: Sources) -> bool:
+    source = sources.at(folder / "audit.json")
+    with suppress(OSError, EOFError, zlib.error):
+        return source.path.is_file() and bool(_RECORD.match(source.head(200)))
+    return False
 
 
 def _not_a_log(source: Source) -> Problem:

@@ -3,9 +3,9 @@
 import math
 import re
 import shlex
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from validity.data.logs.log import SHARE, Log, Row, short
 from validity.data.logs.notes import grouped
@@ -19,6 +19,10 @@ class Headline:
     scale: tuple[float, float] | None
     higher_is_better: bool | None
     rescaled: bool
+
+    def of(self, logs: list[Log]) -> "Headline":
+        """The same choice, for what a step has made of each log in turn."""
+        return replace(self, metrics=dict(zip(logs, self.metrics.values(), strict=True)))
 
     def convert(self, log: Log, value: float | str) -> float:
         """A value of the log's metric, on the shared scale."""
@@ -35,8 +39,8 @@ def column_name(name: str) -> str:
 
 
 def choose(
-    logs: list[Log], wanted: str | None, values: Mapping[str, float], notes: list[str]
-) -> Headline:
+    logs: list[Log], wanted: str | None, values: Mapping[str, float]
+) -> tuple[Headline, list[str]]:
     by_task: dict[tuple[str, str], list[Log]] = defaultdict(list)
     for log in logs:
         by_task[log.harness, log.task].append(log)
@@ -45,9 +49,9 @@ def choose(
         chosen |= _for_task(same, wanted)
     if not chosen:
         raise _no_such_metric(logs, wanted)
-    for log, name in chosen.items():
-        _map_grades(log, name, values)
-    chosen = _poolable(chosen, wanted)
+    graded = {log: _graded(log, name, values) for log, name in chosen.items()}
+    poolable = _poolable({graded[log]: name for log, name in chosen.items()}, wanted)
+    chosen = {log: name for log, name in chosen.items() if graded[log] in poolable}
 
     for same in by_task.values():
         names = list(dict.fromkeys(chosen[log] for log in same if log in chosen))
@@ -58,15 +62,15 @@ def choose(
             # A run in which every item broke has no metric, and is still evidence.
             if names and not log.metrics and any(row.status == "error" for row in log.rows):
                 chosen[log] = names[0]
-    chosen = {log: chosen[log] for log in logs if log in chosen}
-    notes += _describe(chosen, wanted)
-    notes += grouped(
-        (_why_left_out(log, wanted), log.source.name) for log in logs if log not in chosen
-    )
-    for log, name in chosen.items():
-        if log.scored_by_split:
-            _keep_split(log, name)
-    return _on_one_scale(chosen, notes)
+    kept = {
+        _covered(graded.get(log, log), chosen[log]): chosen[log] for log in logs if log in chosen
+    }
+    left_out = [(_why_left_out(log, wanted), log.source.name) for log in logs if log not in chosen]
+    headline = _on_one_scale(kept)
+    notes = [*_describe(kept, wanted), *grouped(left_out)]
+    if headline.rescaled:
+        notes.append("The logs use different scales, so every score is put on 0 to 1.")
+    return headline, notes
 
 
 def _matches(name: str, wanted: str) -> bool:
@@ -88,7 +92,9 @@ def _for_task(logs: list[Log], wanted: str | None) -> dict[Log, str]:
     ]
     if wanted is None:
         offers = {
-            log: names for log, names in offers.items() if log.has_headline or len(names) == 1
+            log: names
+            for log, names in offers.items()
+            if not log.why_ask and (log.has_headline or len(names) == 1)
         }
     return {log: (shared or names)[0] for log, names in offers.items()}
 
@@ -108,20 +114,17 @@ def _no_such_metric(logs: list[Log], wanted: str | None) -> InputError:
         )
     if wanted is None:
         cause = "It holds several metrics, and does not say which is the main one."
-        return logs[0].source.error(cause, _choose_with(names))
+        log = next(log for log in logs if log.metrics)
+        return log.source.error(log.why_ask or cause, _choose_with(names))
     names = list(dict.fromkeys([nearest(wanted, names) or names[0], *names]))
     return InputError(Problem(f"No log has a per-item metric `{wanted}`.", _choose_with(names)))
 
 
-def _map_grades(log: Log, name: str, values: Mapping[str, float]) -> None:
+def _graded(log: Log, name: str, values: Mapping[str, float]) -> Log:
+    """With a number for each of the metric's grades in words."""
     folded = {word.casefold(): value for word, value in values.items()}
-    unknown: Counter[str] = Counter()
-    for row in log.rows:
-        if isinstance(word := row.scores.get(name), str):
-            if word.strip().casefold() in folded:
-                row.scores[name] = folded[word.strip().casefold()]
-            else:
-                unknown[short(word)] += 1
+    words = {word for row in log.rows if isinstance(word := row.scores.get(name), str)}
+    unknown = {short(word) for word in words if word.strip().casefold() not in folded}
     if unknown:
         mend = (
             "Give each grade a number under the data set's `values` key, as in "
@@ -136,6 +139,13 @@ def _map_grades(log: Log, name: str, values: Mapping[str, float]) -> None:
             mend += f" Or use another metric, as with `--metric {shlex.quote(numeric[0])}`."
         cause = f"`{name}` holds grades that are not numbers: {quoted(sorted(unknown))}."
         raise log.source.error(cause, mend)
+    rows = [
+        replace(row, scores=row.scores | {name: folded[word.strip().casefold()]})
+        if isinstance(word := row.scores.get(name), str)
+        else row
+        for row in log.rows
+    ]
+    return replace(log, rows=rows)
 
 
 def _within(log: Log, name: str, scale: tuple[float, float]) -> bool:
@@ -170,6 +180,7 @@ def _why_left_out(log: Log, wanted: str | None) -> str:
         return f"Left out. It has no per-item metric `{wanted}`."
     why = "Its metric has no scale in common with the rest"
     why = why if log.has_headline else "It does not say which metric is the main one"
+    why = log.why_ask.removesuffix(".") if log.why_ask and wanted is None else why
     return f"Left out. {why}; `--metric {shlex.quote(next(iter(log.metrics)))}` reads it."
 
 
@@ -187,7 +198,9 @@ def _describe(chosen: dict[Log, str], wanted: str | None) -> list[str]:
         note += "" if wanted else ", the harness's headline or else its first metric"
         note += f". `--metric` picks another: {quoted(others, 6)}"
     notes = [f"{note}."]
-    if (count := len({log.task for log in chosen})) > 1:
+    met = {(log.system, log.task) for log in chosen}
+    if len(met) > len({system for system, _ in met}):
+        count = len({task for _, task in met})
         notes.append(
             f"The items of {count:,} tasks are pooled, so the score can differ from a harness's "
             "average over tasks. `weights: {by: task, mix: equal}` weighs the tasks equally."
@@ -195,16 +208,20 @@ def _describe(chosen: dict[Log, str], wanted: str | None) -> list[str]:
     return notes
 
 
-def _keep_split(log: Log, name: str) -> None:
+def _covered(log: Log, name: str) -> Log:
     kept = [row for row in log.rows if name in row.scores]
-    if others := len(log.rows) - len(kept):
-        log.notes.append(
-            f"Left out {counted(others, 'row')} of splits that `{name}` does not cover."
-        )
-    log.rows = kept
+    if not log.scored_by_split or not log.metrics or len(kept) == len(log.rows):
+        return log
+    note = f"Left out {counted(len(log.rows) - len(kept), 'row')} that `{name}` does not cover."
+    cut = {other for row in log.rows if name not in row.scores for other in row.scores}
+    metrics = {
+        other: replace(metric, recorded=None) if other in cut else metric
+        for other, metric in log.metrics.items()
+    }
+    return replace(log, rows=kept, metrics=metrics, notes=[*log.notes, note])
 
 
-def _on_one_scale(chosen: dict[Log, str], notes: list[str]) -> Headline:
+def _on_one_scale(chosen: dict[Log, str]) -> Headline:
     metrics = {log: log.metrics[name] for log, name in chosen.items() if log.metrics}
     directions = {metric.higher_is_better for metric in metrics.values()}
     if directions >= {True, False}:
@@ -215,6 +232,5 @@ def _on_one_scale(chosen: dict[Log, str], notes: list[str]) -> Headline:
     if not all(_within(log, chosen[log], m.scale or SHARE) for log, m in metrics.items()):
         return Headline(chosen, None, direction, rescaled=False)
     if len({scale or SHARE for scale in scales}) > 1:
-        notes.append("The logs use different scales, so every score is put on 0 to 1.")
         return Headline(chosen, SHARE, direction, rescaled=True)
     return Headline(chosen, scales.pop() if len(scales) == 1 else None, direction, rescaled=False)

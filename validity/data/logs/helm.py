@@ -6,6 +6,7 @@ from collections import defaultdict
 from typing import Any
 
 from validity.data.columns import ORIGINAL
+from validity.data.logs.helm_schema import main_metrics, why_no_main
 from validity.data.logs.log import (
     SHARE,
     Log,
@@ -24,48 +25,18 @@ from validity.data.logs.log import (
     text,
 )
 from validity.data.logs.source import Source
+from validity.problems import quoted
 
 Key = tuple[str, str, str]
 """Variant, instance and train trial."""
 
-# A run does not name its main metric. These are the ones on HELM's leaderboards: any of `_MAIN`
-# that a run has, else the one for its scenario, else `exact_match`.
-_MAIN_BY_SCENARIO = {
-    "quasi_exact_match": "babi_qa bbq boolq civil_comments entity_data_imputation entity_matching "
-    "imdb legal_support legalbench lsat_qa med_qa raft synthetic_reasoning wikifact",
-    "f1_score": "narrative_qa natural_qa quac",
-    "rouge_2": "summarization_cnndm summarization_xsum billsum_legal_summarization "
-    "eurlexsum_legal_summarization multilexsum_legal_summarization",
-    "rouge_l": "infinite_bench_en_sum",
-    "bleu_4": "wmt_14",
-    "RR@10": "msmarco_regular",
-    "NDCG@10": "msmarco_trec",
-    "test_avg": "code_apps",
-    "pass": "code_humaneval",
-}
-_MAIN = (
-    "chain_of_thought_correctness",
-    "ifeval_strict_accuracy",
-    "wildbench_score_rescaled",
-    "omni_math_accuracy",
-    "safety_score",
-    "air_score",
-    "bbq_accuracy",
-    "ruler_string_match_part",
-    "openai_mrcr_accuracy",
-    "math_equiv_chain_of_thought",
-    "math_equiv",
-    "final_number_exact_match",
-    "exact_match_indicator",
-    "f1_set_match",
+_SHARE = re.compile(
+    r"(quasi_)?(prefix_)?exact_match(_indicator)?|final_number_exact_match|f1_score|f1_set_match"
+    r"|rouge_[2l]|bleu_4|RR@10|NDCG@10|test_avg|pass|math_equiv(_chain_of_thought)?"
+    r"|chain_of_thought_correctness|(ifeval_strict|omni_math|bbq|openai_mrcr)_accuracy"
+    r"|wildbench_score_rescaled|(safety|air)_score|ruler_string_match_part"
 )
-_SHARES = {
-    *_MAIN,
-    *_MAIN_BY_SCENARIO,
-    "exact_match",
-    "prefix_exact_match",
-    "quasi_prefix_exact_match",
-}
+_LOWER_IS_BETTER = {"bits_per_byte", "error_rate", "toxic_frac", "wer"}
 _MEASURES = {
     "num_prompt_tokens": "input_tokens",
     "num_output_tokens": "output_tokens",
@@ -106,17 +77,19 @@ def read(source: Source) -> list[Log]:
         with state.taken_as(READER.harness):
             _add_requests(rows, state.json()["request_states"])
 
-    splits = {row.columns["split"] for row in rows.values()}
-    main_split = "test" if "test" in splits else min(splits)
-    recorded = _recorded(source.beside("stats.json"), main_split)
     scenario, _, arguments = identifier(spec["name"], "name").partition(":")
     scenario = scenario.partition(",")[0]
-    groups = {scenario, *map(text, spec.get("groups") or [])}
-    usual = [name for name, users in _MAIN_BY_SCENARIO.items() if groups & set(users.split())]
-    preferred = [*_MAIN, *usual, "exact_match"]
+    names = metric_names(rows.values())
+    main = main_metrics(scenario, list(map(text, spec.get("groups") or [])), source)
+    usable = [(name, split) for name, split in main if name in names]
+    splits = {row.columns["split"] for row in rows.values()}
+    likely = [*(split for _, split in usable or main), "test", min(splits)]
+    main_split = next(split for split in likely if split in splits)
+    recorded = _recorded(source.beside("stats.json"), main_split)
+    preferred = list(dict.fromkeys(name for name, _ in usable))
+    notes = [f"HELM's leaderboards differ on its main metric: {quoted(preferred)}."]
 
     by_variant: dict[str, list[Row]] = defaultdict(list)
-    names = metric_names(rows.values())
     for (variant, _, _), row in rows.items():
         split = row.columns["split"]
         row.scores = {
@@ -133,9 +106,11 @@ def read(source: Source) -> list[Log]:
     for variant, held in by_variant.items():
         metrics = {}
         for name in sorted(metric_names(held), key=lambda name: name.partition(":")[2] in splits):
-            known = name.partition(":")[0] in _SHARES
+            stat = name.partition(":")[0]
+            share = bool(_SHARE.fullmatch(stat))
+            direction = False if stat in _LOWER_IS_BETTER else share or None
             metrics[name] = Metric(
-                SHARE if known else None, known or None, recorded.get((variant, name))
+                SHARE if share else None, direction, recorded.get((variant, name))
             )
         logs.append(
             Log(
@@ -144,12 +119,13 @@ def read(source: Source) -> list[Log]:
                 task=f"{scenario}:{task}" if task else scenario,
                 rows=held,
                 metrics=first_of(preferred, metrics),
-                has_headline=any(name in metrics for name in preferred),
+                why_ask="" if preferred else why_no_main(scenario, main),
                 scored_by_split=True,
                 variant=variant,
                 settings=_settings(adapter),
                 options=essential(options) | {"deployment": adapter.get("model_deployment")},
                 stamp=text(min((row.columns.pop("asked", 0) for row in held), default=0)),
+                notes=notes if len(preferred) > 1 else [],
             )
         )
     return logs

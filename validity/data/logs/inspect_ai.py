@@ -1,32 +1,32 @@
 """Inspect AI: one JSON file, or a zip archive with a member for each sample."""
 
 import math
-import re
 from collections.abc import Iterable
 from typing import Any
 
 from validity.data.logs.inspect_archive import header_and_samples, is_eval
+from validity.data.logs.inspect_history import Attempt, Sample, edits, instant, latest_only
+from validity.data.logs.inspect_metrics import metrics_of, scorer_and_judge
+from validity.data.logs.inspect_requests import settings_sent
 from validity.data.logs.log import (
-    SHARE,
     Log,
-    Metric,
+    ModelName,
     Reader,
     Row,
+    all_input_tokens,
     attributes,
     content,
     dig,
     digest,
     essential,
-    first_of,
     grade,
     identifier,
-    metric_names,
     number,
     single,
     text,
 )
 from validity.data.logs.source import Source
-from validity.problems import listed
+from validity.problems import quoted
 
 MOST_PLANNED_SAMPLES = 1_000_000
 
@@ -58,14 +58,18 @@ def read(source: Source) -> list[Log]:
             f"This Inspect log holds no samples (its status is `{text(header.get('status'))}`).",
             "Run the task to its end, without `--no-log-samples`.",
         )
-    config = _generate_config(header)
+    dropped = _dropped(_generate_config(header), rows)
+    config = {k: v for k, v in _generate_config(header).items() if k not in dropped}
+    metrics, why_ask, on_metrics = metrics_of(header, rows)
+    missing, on_missing = _missing(header, rows, list(metrics))
     steps = dig(header, "plan", "steps") or []
-    log = Log(
+    log = Attempt(
         source,
-        system=identifier(spec["model"], "model"),
+        system=_system(spec),
         task=identifier(spec["task"], "task"),
-        rows=rows,
-        metrics={},
+        rows=[*rows, *missing],
+        metrics=metrics,
+        why_ask=why_ask,
         judge=_judge(header),
         settings={
             **{key: config.get(key) for key in _GENERATION},
@@ -76,32 +80,73 @@ def read(source: Source) -> list[Log]:
             "harness_version": dig(spec, "packages", "inspect_ai"),
         },
         options={
+            "base_url": spec.get("model_base_url"),
+            **_roles(spec),
             **essential(spec.get("model_args")),
             **essential(config),
             **{k: v for k, v in essential(spec.get("task_args")).items() if not _names_judge(k)},
             "plan": digest([essential(step.get("params")) for step in steps]),
         },
-        stamp=text(spec.get("created")),
+        stamp=instant(spec.get("created")),
+        complete=header.get("status") == "success",
+        notes=[*on_metrics, *on_missing],
         attempt_at=text(spec.get("task_id") or ""),
+        run_id=text(spec.get("run_id") or ""),
+        eval_set_id=text(spec.get("eval_set_id") or ""),
+        sharded=bool(spec.get("shards")) or source.path.parent.parent.name.endswith(".shards"),
+        edits=edits(header, rows),
+        first_of=_first_of(spec, len({row.item for row in rows})),
     )
-    run = [spec.get(key) for key in ("eval_id", "run_id", "task_id", "created")]
-    if any(run):
-        log.identity = digest(run, log.system, log.task, log.judge, log.settings, log.options)
-    log.metrics = _metrics(header, log)
-    log.first_of = _first_of(spec, len({row.item for row in rows}))
-    _account_for_missing(header, log)
+    if dropped:
+        log.notes.append(f"Inspect did not send {quoted(dropped)}, which the task asked for.")
+    about = (log.system, log.task, log.judge, log.settings, log.options, log.stamp, log.edits)
+    outcomes = sorted(repr((row.item, row.run, row.scores, row.status)) for row in rows)
+    log.identity = digest(log.run_id, log.attempt_at, about, outcomes, length=32)
     return [log]
 
 
 def _first_of(spec: Any, items: int) -> float | None:
     """After a shuffle, the first items are a random sample."""
     config, whole = spec.get("config") or {}, number(dig(spec, "dataset", "samples"))
-    # `sample_shuffle` may be a seed, and 0 is one.
-    shuffled = dig(spec, "dataset", "shuffled") or str(config.get("sample_shuffle")) not in (
-        "None",
-        "False",
-    )
+    seed = config.get("sample_shuffle")  # 0 is a seed too
+    shuffled = dig(spec, "dataset", "shuffled") or not (seed is None or seed is False)
     return whole if config.get("limit") and not shuffled and whole and whole > items else None
+
+
+def _system(spec: Any) -> str:
+    """A task that takes all its models from roles is run with the model `none/none`."""
+    target = dig(spec, "model_roles", "target")
+    if spec["model"] == "none/none" and target:
+        return _names(target)
+    return identifier(spec["model"], "model")
+
+
+def _members(role: Any) -> list[Any]:
+    return role if isinstance(role, list) else [role]
+
+
+def _names(role: Any) -> str:
+    return " + ".join(text(dig(model, "model") or model) for model in _members(role))
+
+
+def _roles(spec: Any) -> dict[str, Any]:
+    """The models that take part beside the main one, other than judges."""
+    options: dict[str, Any] = {}
+    for name, role in (spec.get("model_roles") or {}).items():
+        if not _names_judge(name):
+            options[name] = ModelName(_names(role))
+            options[f"{name}_base_url"] = single([dig(m, "base_url") for m in _members(role)])
+            for model in _members(role):
+                given = essential(dig(model, "args")) | essential(dig(model, "config"))
+                options |= {f"{name}_{key}": value for key, value in given.items()}
+    return options
+
+
+def _dropped(config: dict[str, Any], rows: list[Sample]) -> list[str]:
+    """Settings that no recorded request holds, as for several reasoning models."""
+    sent = [row.sent for row in rows if row.sent is not None]
+    asked = [key for key in ("temperature", "top_p") if key in config]
+    return [key for key in asked if sent and not any(key in settings for settings in sent)]
 
 
 def _generate_config(header: Any) -> dict[str, Any]:
@@ -113,31 +158,30 @@ def _names_judge(option: str) -> bool:
     return "grader" in option or "judge" in option
 
 
-def _scorer(name: Any) -> tuple[str, str | None]:
-    """R's vitals writes this format too, and calls a scorer `name (grading model)`."""
-    parts = re.fullmatch(r"(.+?) \(([^()]+)\)", text(name))
-    return (parts[1], parts[2]) if parts else (text(name), None)
-
-
 def _judge(header: Any) -> str | None:
     spec = header["eval"]
     models = [dig(scorer, "options", "model") for scorer in spec.get("scorers") or []]
     models += [role for name, role in (spec.get("model_roles") or {}).items() if _names_judge(name)]
-    models += [_scorer(entry["name"])[1] for entry in dig(header, "results", "scores") or []]
-    names = {text(dig(model, "model") or model) for model in models if model}
+    models += [scorer_and_judge(each["name"])[1] for each in dig(header, "results", "scores") or []]
+    names = {_judge_name(model) for role in models for model in _members(role) if model}
     if not names:
         options = essential(spec.get("task_args"))
         names = {text(value) for name, value in options.items() if _names_judge(name)}
     return " + ".join(sorted(names)) or None
 
 
-def _rows(header: Any, samples: Iterable[Any]) -> list[Row]:
+def _judge_name(model: Any) -> str:
+    address = dig(model, "base_url")
+    return _names(model) + (f" (base_url={digest(address, length=6)})" if address else "")
+
+
+def _rows(header: Any, samples: Iterable[Any]) -> list[Sample]:
     max_tokens = number(_generate_config(header).get("max_tokens"))
     model = text(dig(header, "eval", "model"))
     return [_row(sample, model, max_tokens) for sample in samples]
 
 
-def _row(sample: Any, model: str, max_tokens: float | None) -> Row:
+def _row(sample: Any, model: str, max_tokens: float | None) -> Sample:
     def resolved(value: Any) -> Any:
         if isinstance(value, str) and value.startswith("attachment://"):
             return dig(sample, "attachments", value.removeprefix("attachment://"))
@@ -147,13 +191,19 @@ def _row(sample: Any, model: str, max_tokens: float | None) -> Row:
     response = dig(output, "completion") or content(dig(output, "choices", 0, "message"))
     # Other models' usage is the graders', and `output.usage` is only the last call's.
     usage = dig(sample, "model_usage", model) or dig(output, "usage")
+    usage = dig(sample, "role_usage", "target") or usage
+    calls = [
+        event
+        for event in sample.get("events") or []
+        if dig(event, "event") == "model" and event.get("model") == model
+    ]
     question = sample.get("input")
     if isinstance(question, list):
         question = [resolved(content(m)) for m in question if dig(m, "role") != "system"]
     epoch = int(sample.get("epoch", 1))
     if not 0 < epoch <= MOST_PLANNED_SAMPLES:
         raise ValueError(f"epoch {epoch}")
-    return Row(
+    return Sample(
         identifier(sample["id"], "id"),
         _scores(sample),
         _status(sample, max_tokens),
@@ -161,24 +211,28 @@ def _row(sample: Any, model: str, max_tokens: float | None) -> Row:
         columns={
             "response": resolved(response),
             "expected": single(sample.get("target")) or None,
-            "input_tokens": number(dig(usage, "input_tokens")),
+            "input_tokens": all_input_tokens(usage),
             "output_tokens": number(dig(usage, "output_tokens")),
             "cost": number(dig(usage, "total_cost")),
             "latency": number(sample.get("working_time") or sample.get("total_time")),
-            "cached": _cached(sample, model),
+            "cached": calls[0].get("cache") == "read" if calls else None,
             "item_hash": digest(resolved(single(question))),
         },
         attributes=attributes(sample.get("metadata")),
+        uuid=text(sample.get("uuid") or ""),
+        changes=_changes(sample),
+        sent=settings_sent(model, dig(calls, 0, "call", "request")),
     )
 
 
-def _cached(sample: Any, model: str) -> bool | None:
-    calls = [
-        event.get("cache") == "read"
-        for event in sample.get("events") or []
-        if dig(event, "event") == "model" and event.get("model") == model
-    ]
-    return calls[0] if calls else None
+def _changes(sample: Any) -> list[str]:
+    """When the sample was scored, and when it was edited or invalidated."""
+    events = sample.get("events") or []
+    marks = [event for event in events if dig(event, "event") in ("score", "score_edit")]
+    for score in (sample.get("scores") or {}).values():
+        marks += [dig(edit, "provenance") for edit in dig(score, "history") or []]
+    marks += [sample["invalidation"]] if sample.get("invalidation") else []
+    return [instant(dig(mark, "timestamp")) for mark in marks]
 
 
 def _scores(sample: Any) -> dict[str, float | str]:
@@ -186,8 +240,9 @@ def _scores(sample: Any) -> dict[str, float | str]:
     given = sample.get("scores") or ({"score": sample["score"]} if sample.get("score") else {})
     scores: dict[str, float | str] = {}
     for written, score in given.items():
-        scorer, value = _scorer(written)[0], score["value"]
-        if value == "I" and text(score.get("explanation")).startswith("Grade not found in model"):
+        scorer, value = scorer_and_judge(written)[0], score["value"]
+        unread = text(score.get("explanation")).startswith("Grade not found in model")
+        if value == "I" and unread and not score.get("history"):
             value = None  # older versions score a judge's unreadable reply as wrong
         parts = {f"{scorer}:{k}": v for k, v in value.items()} if isinstance(value, dict) else None
         for name, part in (parts or {scorer: single(value)}).items():
@@ -211,102 +266,29 @@ def _status(sample: Any, max_tokens: float | None) -> str:
     return _STOPS.get(stop, "ok")
 
 
-def _metrics(header: Any, log: Log) -> dict[str, Metric]:
-    names = metric_names(log.rows)
-    # An unscored sample of a scorer with several parts is one bare NaN.
-    names = [name for name in names if not any(other.startswith(f"{name}:") for other in names)]
-    metrics = dict.fromkeys(names, Metric())
-    results = header.get("results") or {}
-    entries = results.get("scores") or []
-    if not entries and results.get("scorer"):
-        entries = [{"name": dig(results, "scorer", "name"), "metrics": results.get("metrics")}]
-
-    def name_of(scorer: Any, part: Any) -> str | None:
-        scorer, part = _scorer(scorer)[0], _scorer(part)[0]
-        choices = (f"{scorer}:{part}", part, scorer, "score")
-        return next((name for name in choices if name in metrics), None)
-
-    reducers = dig(header, "eval", "config", "epochs_reducer") or ["mean"]
-    repeated = any(row.run > 1 for row in log.rows)
-    for entry in entries:
-        if (name := name_of(entry.get("scorer"), entry["name"])) is None:
-            continue
-        figures = {k.split("/")[-1]: v for k, v in (entry.get("metrics") or {}).items()}
-        kind = next((kind for kind in ("accuracy", "mean") if kind in figures), None)
-        recorded = number(dig(figures, kind or "", "value"))
-        reducer = entry.get("reducer") or reducers[0]
-        if repeated and reducer != "mean":
-            log.notes.append(
-                f"Inspect reduced epochs by `{text(reducer)}`; here they are averaged."
-            )
-            recorded = None
-        elif figures and kind is None:
-            log.notes.append(
-                f"Inspect's figure for `{name}` is not a plain mean, so is not compared."
-            )
-        shares = all(
-            not isinstance(v := row.scores.get(name, 0), str) and not v > 1 for row in log.rows
-        )
-        # vitals gives accuracy in percent.
-        by_vitals = "numeric_scores" in text(dig(figures, "accuracy", "params"))
-        if recorded and kind == "accuracy" and shares and (recorded > 1 or by_vitals):
-            recorded /= 100
-        if metrics[name].recorded is None:
-            graded = kind == "accuracy" and shares
-            metrics[name] = Metric(SHARE if graded else None, True if graded else None, recorded)
-    declared = results.get("headline") or dig(header, "eval", "headline_metric") or {}
-    preferred = [name_of(declared.get("scorer"), declared.get("score"))] if declared else []
-    preferred += [name_of(entry.get("scorer"), entry["name"]) for entry in entries]
-    return first_of(preferred, metrics)
-
-
-def _account_for_missing(header: Any, log: Log) -> None:
+def _missing(header: Any, rows: list[Sample], metrics: list[str]) -> tuple[list[Row], list[str]]:
     """Samples that a run never reached stay in the table, unscored."""
     status = header.get("status", "started")
     if status == "success":
-        total = number(dig(header, "results", "total_samples"))
-        if total and total > len(log.rows):
-            log.notes.append(
-                f"It holds {len(log.rows):,} of the {total:,.0f} samples that were run."
-            )
-        return
-    log.complete = False
-    log.notes.append(f"The run did not finish (its status is `{text(status)}`).")
+        total = number(dig(header, "results", "total_samples")) or 0
+        note = f"It holds {len(rows):,} of the {total:,.0f} samples that were run."
+        return [], [note] if total > len(rows) else []
     planned = dig(header, "eval", "dataset", "sample_ids") or []
     epochs = int(dig(header, "eval", "config", "epochs") or 1)
-    if planned and len(planned) * epochs <= MOST_PLANNED_SAMPLES:
-        held = {(row.item, row.run) for row in log.rows}
-        log.rows += [
-            Row(item, dict.fromkeys(log.metrics, math.nan), "not_run", epoch)
-            for item in dict.fromkeys(map(text, planned))
-            for epoch in range(1, epochs + 1)
-            if (item, epoch) not in held
-        ]
-
-
-def without_retried(logs: list[Log], notes: list[str]) -> list[Log]:
-    """A retry copies the samples that its failed attempt completed, so only the retry counts."""
-    latest = {
-        (log.attempt_at, log.system, log.task): log
-        for log in sorted(logs, key=lambda log: (log.complete, log.stamp))
-    }
-    retried = [
-        log
-        for log in logs
-        if log.attempt_at
-        and not log.complete
-        and latest[log.attempt_at, log.system, log.task] is not log
-    ]
-    if retried:
-        names = listed(sorted(log.source.name for log in retried), 3)
-        notes.append(f"Left out, as the task was retried in another log: {names}.")
-    return [log for log in logs if log not in retried]
+    held = {(row.item, row.run) for row in rows}
+    return [
+        Row(item, dict.fromkeys(metrics, math.nan), "not_run", epoch)
+        for item in dict.fromkeys(map(text, planned))
+        if len(planned) * epochs <= MOST_PLANNED_SAMPLES
+        for epoch in range(1, epochs + 1)
+        if (item, epoch) not in held
+    ], [f"The run did not finish (its status is `{text(status)}`)."]
 
 
 READER = Reader(
     "Inspect AI",
     ("eval.task eval.model", "eval plan", "version status eval"),
     read,
-    without_retried,
     own_failures=(*_LIMITS, "context_limit"),
+    combine=latest_only,
 )

@@ -20,7 +20,6 @@ from validity.data.logs.log import (
     metric_names,
     number,
     number_namesakes,
-    number_runs,
     single,
     text,
 )
@@ -125,20 +124,21 @@ def _read_task(source: Source, summary: Source | None) -> Log:
     key = text(dig(alike, 0) or dig(records, 0, "doc", "task_name") or written)
     suite, task, shots = _split(key)
 
-    with source.taken_as(READER.harness):
-        rows = [_row(record) for record in records]
-    if dig(records, 0, "doc", "id"):
-        number_runs(rows)
-    else:
-        number_namesakes(rows)
-    unusable = {
-        name for row in rows for name, value in row.scores.items() if isinstance(value, str)
-    }
     config = (
         dig(results, "config_tasks", key)
         or dig(results, "config_tasks", key.rpartition("|")[0])
         or {}
     )
+    # `doc.id` starts again in each split, and the details do not name the split.
+    ids = [text(given) for record in records if (given := dig(record, "doc", "id"))]
+    splits = config.get("evaluation_splits")
+    restarts = len(set(ids)) < len(ids) or (isinstance(splits, list) and len(splits) > 1)
+    with source.taken_as(READER.harness):
+        rows = [_row(record, restarts) for record in records]
+    number_namesakes(rows)
+    unusable = {
+        name for row in rows for name, value in row.scores.items() if isinstance(value, str)
+    }
     declared: dict[str, Any] = {}
     for entry in config.get("metrics") or config.get("metric") or []:
         names = dig(entry, "metric_name")
@@ -210,7 +210,7 @@ def _metric(name: str, declared: Any, recorded: Any) -> Metric:
     )
 
 
-def _row(record: Any) -> Row:
+def _row(record: Any, ids_restart: bool) -> Row:
     given = record["metric"] if "metric" in record else record["metrics"]
     if isinstance(given, str):
         given = {k: {"True": 1, "False": 0}.get(v, v) for k, v in _PRINTED.findall(given)}
@@ -237,9 +237,11 @@ def _row(record: Any) -> Row:
         "output_tokens": _tokens(dig(answer, "output_tokens")) if generated else None,
         "item_hash": digest(doc.get("query")),
     }
-    return Row(
-        text(doc.get("id") or digest(doc["query"], doc.get("choices"))), scores, columns=columns
-    )
+    question = digest(doc["query"], doc.get("choices"))
+    item = text(doc.get("id") or question)
+    if ids_restart and doc.get("id"):
+        item += f" {question}"
+    return Row(item, scores, columns=columns)
 
 
 def _tokens(tokens: Any) -> int | None:

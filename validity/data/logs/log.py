@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -22,6 +22,10 @@ _INCIDENTAL = re.compile(
     r"|parallel(ize|_size)|gpu_memory|device_map|cache_dir|trust_remote_code",
     re.IGNORECASE,
 )
+
+
+class ModelName(str):
+    """An option that names a model within the system, such as the target of an attack."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,8 @@ class Row:
     attributes: dict[str, Any] = field(default_factory=dict)
     """Columns that the benchmark's author named."""
     design: dict[str, str] = field(default_factory=dict)
+    weights: dict[str, float] = field(default_factory=dict)
+    """By metric, where the harness counts some items more than others."""
 
 
 @dataclass(eq=False)
@@ -57,8 +63,10 @@ class Log:
     metrics: dict[str, Metric]
     """The headline comes first."""
     has_headline: bool = True
+    why_ask: str = ""
+    """Why no metric may stand in for the headline, even if it is the only one."""
     scored_by_split: bool = False
-    """Each metric belongs to one split, so rows without it are no part of its score."""
+    """A metric covers only some items, such as one split, and the rest are no part of its score."""
     variant: str | None = None
     judge: str | None = None
     settings: dict[str, Any] = field(default_factory=dict)
@@ -78,13 +86,17 @@ class Log:
     harness: str = ""
 
 
+Noted = tuple[list[Log], list[str]]
+"""What a step makes of some logs, and its notes."""
+
+
 @dataclass(frozen=True)
 class Reader:
     harness: str
     marks: tuple[str, ...]
     """Sets of keys, any of which identifies a file. Files are read in the order of their marks."""
     read: Callable[[Source], list[Log]]
-    combine: Callable[[list[Log], list[str]], list[Log]] = lambda logs, notes: logs
+    combine: Callable[[list[Any]], Noted] = lambda logs: (logs, [])
     """What can be settled only once all of the harness's logs are read."""
     own_failures: tuple[str, ...] = ()
 
@@ -119,6 +131,43 @@ def grade(value: Any) -> float | str:
 def ratio(part: Any, whole: Any) -> float | None:
     part, whole = number(part), number(whole)
     return part / whole if part is not None and whole else None
+
+
+def all_input_tokens(usage: Any) -> float | None:
+    """Inspect counts cached tokens apart, though its older versions did not for every provider."""
+    fresh, written, cached, output = (
+        number(dig(usage, key))
+        for key in (
+            "input_tokens",
+            "input_tokens_cache_write",
+            "input_tokens_cache_read",
+            "output_tokens",
+        )
+    )
+    if fresh is None:
+        return None
+    apart = (written or 0) + (cached or 0)
+    included = apart <= fresh and number(dig(usage, "total_tokens")) == fresh + (output or 0)
+    return fresh if included else fresh + apart
+
+
+def mean_of_items(scores: Iterable[tuple[object, float | str, float]]) -> float:
+    """Of (item, score, weight): each item's runs are averaged first."""
+    by_item: dict[object, list[tuple[float, float]]] = defaultdict(list)
+    for item, score, weight in scores:
+        if not isinstance(score, str) and not math.isnan(score):
+            by_item[item].append((score, weight))
+    total = weights = 0.0
+    for runs in by_item.values():
+        total += sum(score * weight for score, weight in runs) / len(runs)
+        weights += sum(weight for _, weight in runs) / len(runs)
+    return total / weights if weights else math.nan
+
+
+def recomputed(rows: Iterable[Row], metric: str) -> float:
+    return mean_of_items(
+        (row.item, row.scores.get(metric, math.nan), row.weights.get(metric, 1)) for row in rows
+    )
 
 
 def text(value: Any) -> str:

@@ -22,3 +22,9 @@ def grouped(notes: Iterable[tuple[str, str]]) -> list[str]:
             rest = counted(len(others), "other file")
             lines.append(f"{file}: {by_file[file]} Likewise for {rest}.")
     return lines
+
+
+def counted_once(copies: Iterable[str]) -> list[str]:
+    names = sorted(set(copies))
+    note = f"Counted once, as another file holds the same run: {listed(names, 3)}."
+    return [note] if names else []

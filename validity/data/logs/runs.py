@@ -2,15 +2,19 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-from validity.data.logs.log import NOT_SET, Log, Row, digest, text
+from validity.data.logs.log import NOT_SET, Log, ModelName, Noted, Row, digest, short, text
+from validity.data.logs.notes import counted_once
 from validity.problems import counted, listed, quoted
 
 _MOST_IN_A_NAME = 3
+_ADDRESS = re.compile(r"base_?url$|api_?(base|host)$", re.IGNORECASE)
 
 
-def without_copies(logs: list[Log], notes: list[str]) -> list[Log]:
+def without_copies(logs: list[Log]) -> Noted:
     """The logs in an order that their content fixes, with a run that is in two files kept once."""
     contents = {log: _content(log) for log in logs}
     kept: list[Log] = []
@@ -23,11 +27,8 @@ def without_copies(logs: list[Log], notes: list[str]) -> list[Log]:
             kept.append(log)
         else:
             copies.add(log.source.name)
-    if copies:
-        notes.append(
-            f"Counted once, as another file holds the same run: {listed(sorted(copies), 3)}."
-        )
-    return sorted(kept, key=lambda log: (log.system, log.task, log.stamp, contents[log]))
+    kept.sort(key=lambda log: (log.system, log.task, log.stamp, contents[log]))
+    return kept, counted_once(copies)
 
 
 def _content(log: Log) -> str:
@@ -36,38 +37,62 @@ def _content(log: Log) -> str:
     return digest(about, {k: v for k, v in log.options.items() if k != "folder"}, rows, length=32)
 
 
-def name_apart(logs: list[Log], notes: list[str]) -> None:
-    """Rename a model that met one task under different settings, and tasks that share a name."""
-    by_model: dict[str, list[Log]] = defaultdict(list)
+def name_apart(logs: list[Log]) -> Noted:
+    """Rename systems of one name that are not alike, and tasks that share a name."""
+    logs, by_parts = _rename(logs, _by_parts)
+    logs, by_conditions = _rename(logs, _by_conditions)
     harnesses: dict[str, set[str]] = defaultdict(set)
     for log in logs:
-        by_model[log.system].append(log)
         harnesses[log.task].add(log.harness)
-
-    split: dict[str, list[str]] = {}
-    for model, own in by_model.items():
-        conditions = {log: _conditions(log) for log in own}
-        if not (telling := _telling(conditions)):
-            continue
-        split[model] = telling
-        names = {log: f"{model} ({_describe(conditions[log], telling)})" for log in own}
-        by_task: dict[str, set[str]] = defaultdict(set)
-        for log in own:
-            by_task[log.task].add(names[log])
-        # A task that was run only one way joins the system that it matches, if there is one.
-        needed = {name for rivals in by_task.values() if len(rivals) > 1 for name in rivals}
-        for log in own:
-            log.system = names[log] if names[log] in needed else model
-    if split:
-        keys = dict.fromkeys(key for telling in split.values() for key in telling)
-        notes.append(
-            f"Logs of {listed(split, 3)} differ in {quoted(keys, 3)}, "
-            "so they are separate systems and not reruns."
-        )
     # Harnesses number the items of one benchmark differently.
+    return [
+        replace(log, task=f"{log.task} ({log.harness})") if len(harnesses[log.task]) > 1 else log
+        for log in logs
+    ], by_parts + by_conditions
+
+
+Naming = tuple[dict[Log, str], list[str]]
+"""What to add to the name of each log that needs it, and the conditions that this draws on."""
+
+
+def _rename(logs: list[Log], naming: Callable[[dict[Log, dict[str, str]]], Naming]) -> Noted:
+    by_model: dict[str, dict[Log, dict[str, str]]] = defaultdict(dict)
     for log in logs:
-        if len(harnesses[log.task]) > 1:
-            log.task = f"{log.task} ({log.harness})"
+        by_model[log.system][log] = _conditions(log)
+    split = {model: found for model, own in by_model.items() if (found := naming(own))[1]}
+    if not split:
+        return logs, []
+    added = {log: words for names, _ in split.values() for log, words in names.items()}
+    keys = dict.fromkeys(key for _, telling in split.values() for key in telling)
+    note = (
+        f"Logs of {listed(split, 3)} differ in {quoted(keys, 3)}, "
+        "so they are separate systems and not reruns."
+    )
+    return [
+        replace(log, system=f"{log.system} ({added[log]})") if log in added else log for log in logs
+    ], [note]
+
+
+def _by_parts(conditions: dict[Log, dict[str, str]]) -> Naming:
+    """Another model within the system, or another server, makes another system on any task."""
+    parts: dict[str, set[str]] = defaultdict(set)
+    for log, shown in conditions.items():
+        for key, value in log.options.items():
+            if value and (isinstance(value, ModelName) or _ADDRESS.search(key)):
+                parts[text(key)].add(shown[text(key)])
+    telling = sorted(key for key, values in parts.items() if len(values) > 1)
+    return {log: _describe(shown, telling) for log, shown in conditions.items()}, telling
+
+
+def _by_conditions(conditions: dict[Log, dict[str, str]]) -> Naming:
+    telling = _telling(conditions)
+    names = {log: _describe(shown, telling) for log, shown in conditions.items()}
+    by_task: dict[str, set[str]] = defaultdict(set)
+    for log, name in names.items():
+        by_task[log.task].add(name)
+    # A task that was run only one way joins the system that it matches, if there is one.
+    needed = {name for rivals in by_task.values() if len(rivals) > 1 for name in rivals}
+    return {log: name for log, name in names.items() if name in needed}, telling
 
 
 def _conditions(log: Log) -> dict[str, str]:
@@ -103,12 +128,15 @@ def _describe(conditions: dict[str, str], keys: list[str]) -> str:
 def _shown(value: Any) -> str:
     """Short words as they are. Paths, addresses and prompts are known by a hash."""
     written = text(value)
+    if isinstance(value, ModelName):
+        return short(written, 64)
     return written if re.fullmatch(r"[\w.+ -]{1,24}", written) else digest(value, length=6)
 
 
-def number_across(logs: list[Log], notes: list[str]) -> None:
+def number_across(logs: list[Log]) -> Noted:
     """Number a log's runs after those of earlier logs that hold any of its items."""
     last: dict[tuple[Any, ...], int] = {}
+    numbered = []
     further: set[str] = set()
     for log in logs:
         keys = [_key(log, row) for row in log.rows]
@@ -121,15 +149,16 @@ def number_across(logs: list[Log], notes: list[str]) -> None:
                     "Use the file as the harness wrote it.",
                 )
             seen.add((key, row.run))
-            row.run += offset
-            last[key] = max(last.get(key, 0), row.run)
+            last[key] = max(last.get(key, 0), row.run + offset)
         if offset:
             further.add(log.system)
-    if further:
-        notes.append(
-            f"Logs that repeat a task with the same settings count as further runs, for "
-            f"{counted(len(further), 'system')}: {listed(sorted(further), 3)}."
-        )
+        rows = [replace(row, run=row.run + offset) for row in log.rows] if offset else log.rows
+        numbered.append(replace(log, rows=rows))
+    note = (
+        f"Logs that repeat a task with the same settings count as further runs, for "
+        f"{counted(len(further), 'system')}: {listed(sorted(further), 3)}."
+    )
+    return numbered, [note] if further else []
 
 
 def _key(log: Log, row: Row) -> tuple[Any, ...]:

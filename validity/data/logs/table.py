@@ -1,8 +1,9 @@
 """Logs of any harness, joined into one results table."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ from validity.data.logs.notes import grouped
 from validity.data.logs.reported import differences, reported
 from validity.data.logs.runs import name_apart, number_across
 from validity.problems import counted
+
+WEIGHT = "item_weight"
 
 _FIRST = [*KEYS, "score", "status", "task"]
 # Names that checks give a meaning to, which a metric or an attribute must not take by chance.
@@ -36,24 +39,34 @@ class Logs:
     design: list[str]
     own_failures: list[str]
     """Statuses that the harness itself counts against the system. Only a suggestion."""
+    mix: dict[str, float] = field(default_factory=dict)
+    """Where the harness weighs items unequally: the data set's `weights`, by `WEIGHT`."""
 
 
 def tabulate(
     logs: list[Log],
     metric: str | None,
     values: Mapping[str, float],
-    notes: list[str],
+    reading_notes: list[str],
     files: list[Path],
     own_failures: list[str],
 ) -> Logs:
-    headline = choose(logs, metric, values, notes)
-    logs = list(headline.metrics)
-    name_apart(logs, notes)
-    number_across(logs, notes)
-    notes += differences(headline)
+    headline, on_metric = choose(logs, metric, values)
+    logs, on_names = name_apart(list(headline.metrics))
+    logs, on_runs = number_across(logs)
+    headline = headline.of(logs)
+    notes = [*reading_notes, *on_metric, *on_names, *on_runs, *differences(headline)]
     notes += grouped((note, log.source.name) for log in logs for note in log.notes)
 
     results, design = _settle_keys(_frame(headline), logs)
+    weights = _weights(headline)
+    if mix := _mix(weights):
+        results[WEIGHT] = results["item"].map(weights).map(text)
+        shares = ", ".join(f'"{weight}": {share:.12g}' for weight, share in mix.items())
+        notes.append(
+            "The harness weighs these items unequally. In a table, its figure needs "
+            f"`weights: {{by: {WEIGHT}, mix: {{{shares}}}}}`."
+        )
     if unscored := int(results["score"].isna().sum()):
         notes.append(f"No score is recorded for {unscored:,} of {counted(len(results), 'row')}.")
     if "item_hash" in results:
@@ -68,7 +81,7 @@ def tabulate(
     statuses = set(results.get("status", ()))
     return Logs(
         results=results,
-        systems=reported(headline, results),
+        systems=reported(headline, results, weights),
         notes=[text(note) for note in notes],
         files=files,
         scale=headline.scale,
@@ -76,14 +89,33 @@ def tabulate(
         metric=names.pop() if len(names := set(headline.metrics.values())) == 1 else "score",
         design=design,
         own_failures=sorted(statuses.intersection(own_failures)),
+        mix=mix,
     )
+
+
+def _weights(headline: Headline) -> dict[str, float]:
+    """Each item's weight in `score`, or nothing if the harness gives none."""
+    given: dict[str, float] = {}
+    for log, name in headline.metrics.items():
+        for row in log.rows:
+            if name in row.weights:
+                item = f"{log.task}/{row.item}"
+                given[item] = max(given.get(item, 0), row.weights[name])
+    items = (f"{log.task}/{row.item}" for log in headline.metrics for row in log.rows)
+    return dict.fromkeys(items, 1.0) | given if given else {}
+
+
+def _mix(weights: Mapping[str, float]) -> dict[str, float]:
+    """The items of one weight are a group, which weighs as much as they do together."""
+    groups = sorted(Counter(weights.values()).items())
+    return {text(weight): weight * count for weight, count in groups if len(groups) > 1}
 
 
 def _frame(headline: Headline) -> pd.DataFrame:
     logs = headline.metrics
     rows = [row for log in logs for row in log.rows]
     settings = dict.fromkeys(k for log in logs for k, v in log.settings.items() if v is not None)
-    taken = {*_RESERVED, *settings, "harness", "metric", "first_of"}
+    taken = {*_RESERVED, *settings, "harness", "metric", "first_of", WEIGHT}
     taken.update(name for row in rows for name in (*row.columns, *row.design))
     others = {name for log, chosen in logs.items() for name in log.metrics if name != chosen}
     metrics = _free_names(others, taken, "metric")
