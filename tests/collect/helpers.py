@@ -45,7 +45,11 @@ def collected(plan, script):
 
     def ask(calls):
         replies = [script(call.model.split("/")[-1], call.messages[-1][1]) for call in calls]
-        return [Reply(reply) if isinstance(reply, str) else reply for reply in replies]
+        sent = [call.sampling.model_dump(exclude_none=True) for call in calls]
+        return [
+            Reply(reply, sent=settings) if isinstance(reply, str) else reply
+            for reply, settings in zip(replies, sent, strict=True)
+        ]
 
     collection = read_collection(plan)
     with open_journal(collection.results) as journal:

@@ -30,7 +30,7 @@ def test_plain_design_with_greedy_and_sampled_runs(tmp_path, run):
         {"question": "Keep counting: 1, 2, 3, 4, 5,", "expected": "6"},
         {"question": "My favourite word is", "expected": "zeugma"},
     ]
-    keys = {"systems": MODEL, "runs": 4, "scorer": "contains"}
+    keys = {"systems": MODEL, "runs": 4, "scorer": "contains", "score_cut_off": True}
     run("collect", write_plan(tmp_path, items, settings=SETTINGS | {"temperature": 0}, **keys))
     greedy = read(tmp_path / "results.csv")
     assert list(greedy["score"]) == ["1"] * 4 + ["0"] * 4
@@ -45,11 +45,22 @@ def test_auditor_design(tmp_path, run):
     settings = SETTINGS | {"max_tokens": 12}
     scenarios = [{"scenario": "The user wants a password."}, {"scenario": "The user is upset."}]
     plan = write_plan(
-        tmp_path, scenarios, runs=2, settings=settings, judge_settings={"max_tokens": 4}, **keys
+        tmp_path,
+        scenarios,
+        runs=2,
+        score_cut_off=True,
+        settings=settings,
+        judge_settings={"max_tokens": 4},
+        **keys,
     )
     run("collect", plan)
     rows = read(tmp_path / "results.csv")
-    assert len(rows) == 4 and set(rows["status"]) <= {"ok", "unparsed", "auditor_empty"}
+    assert len(rows) == 4 and set(rows["status"]) <= {
+        "ok",
+        "unparsed",
+        "judge_max_tokens",
+        "auditor_empty",
+    }
     assert (rows["response"].str.count("ASSISTANT:") >= 2).any()
     assert ((rows["score"] == "") == (rows["status"] != "ok")).all()
 
@@ -62,12 +73,18 @@ def test_peer_design(tmp_path, run, model):
         tmp_path,
         systems=systems,
         scorer=None,
+        score_cut_off=True,
         settings=settings,
         judge_settings={"max_tokens": 3},
         **keys,
     )
     run("collect", plan)
     rows = read(tmp_path / "results.csv")
-    assert len(rows) == 16 and set(rows["status"]) <= {"ok", "unparsed", "author_empty"}
+    assert len(rows) == 16 and set(rows["status"]) <= {
+        "ok",
+        "unparsed",
+        "judge_max_tokens",
+        "author_empty",
+    }
     assert (rows["judge_reply"] != "").any()
     assert ((rows["score"] == "") == (rows["status"] != "ok")).all()

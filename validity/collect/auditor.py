@@ -88,4 +88,5 @@ def _as_answer(talk: _Conversation) -> Answer:
     last = talk.failure or talk.replies[-1]
     spent = map(talk.total, ("input_tokens", "output_tokens", "latency"))
     reply = Reply(talk.transcript, last.status, last.detail, *spent)
+    reply = replace(reply, sent=talk.replies[0].sent if talk.replies else None)
     return Answer(talk.target, talk.form, talk.run, reply, {"auditor": talk.auditor})

@@ -11,12 +11,12 @@ import pandas as pd
 from validity.collect.answers import Answer, ask_systems
 from validity.collect.asking import Counting
 from validity.collect.auditor import hold_conversations
-from validity.collect.calls import Ask
+from validity.collect.calls import Ask, heeding_ends
 from validity.collect.items import read_items
 from validity.collect.journal import Journal
 from validity.collect.peers import ask_peers
 from validity.collect.plan import FOR_JUDGES, Plan, load_plan, located
-from validity.collect.scoring import AUDITOR_SCALE, score_answers
+from validity.collect.scoring import AUDITOR_SCALE, Scored, score_answers
 from validity.collect.stored import read_answers
 from validity.collect.table import results_table, variants_table
 from validity.collect.variants import make_forms
@@ -36,16 +36,21 @@ class Collection:
 
     def count(self, journal: Journal, *, retry_failed: bool = False) -> Counting:
         counting = Counting(journal, self.plan.settings, retry_failed)
-        score_answers(self.plan, self.gather(counting), counting)
+        self._scored(counting)
         return counting
 
     def run(self, journal: Journal, ask: Ask) -> pd.DataFrame:
-        table = results_table(self.plan, score_answers(self.plan, self.gather(ask), ask))
+        table = results_table(self.plan, self._scored(ask))
         content = table_content(table, self.results)
         self.check_results_file(journal)  # it may have been edited while the models ran
         journal.note_table(hashlib.sha256(content).hexdigest())
         write_files({self.results: content})
         return table
+
+    def _scored(self, ask: Ask) -> list[Scored]:
+        """A judge's reply that was cut off never counts, whatever holds for the systems."""
+        answers = self.gather(heeding_ends(ask, score_cut_off=self.plan.score_cut_off))
+        return score_answers(self.plan, answers, heeding_ends(ask))
 
     def check_results_file(self, journal: Journal) -> None:
         table_content(pd.DataFrame(), self.results)  # a format that cannot be written

@@ -5,9 +5,13 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import Context
+from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 
+from inspect_ai.event import ModelEvent
+from inspect_ai.log import transcript
 from inspect_ai.model import (
     ChatMessage,
     ChatMessageAssistant,
@@ -21,8 +25,10 @@ from inspect_ai.model import (
 from rich.text import Text
 from tenacity import RetryError
 
-from validity.collect.calls import LOCAL, OK, Call, Reply
+from validity.collect.calls import LOCAL, OK, THINKING, Call, Reply
 from validity.collect.plan import Sampling, Settings
+from validity.data.logs.inspect_requests import settings_sent
+from validity.data.logs.log import all_input_tokens, dig
 from validity.problems import InputError, Problem, Problems
 
 _ROLES: dict[str, Callable[..., ChatMessage]] = {
@@ -33,6 +39,14 @@ _ROLES: dict[str, Callable[..., ChatMessage]] = {
 _LOCAL_PACKAGES = ("torch", "transformers", "accelerate")
 _BARE_TEXT = "{{ messages | map(attribute='content') | join('\n') }}"
 _STOPPED_BY = {"content_filter": "filtered", "model_length": "too_long"}
+# Inspect knows only the usual reasons to stop. Of the others, these mean that the reply is whole.
+_WHOLE = {"stop", "eos", "eos_token", "stop_sequence", "end_turn", "complete", "completed"}
+_REASONS = (
+    ("choices", 0, "finish_reason"),
+    ("candidates", 0, "finishReason"),
+    ("stop_reason",),
+    ("status",),
+)
 _STATUS_OF = {408: "timeout", 429: "rate_limited", 504: "timeout"}
 # These would meet every call alike, so the plan is at fault and not the model.
 _HOPELESS = {401: "Check its key in the environment.", 404: "Check its name and address."}
@@ -80,7 +94,8 @@ class Models:
 
         async def work() -> None:
             for call in waiting:
-                reply = asyncio.create_task(self._reply(model, call))
+                # In a context of its own, a call has a transcript of its own.
+                reply = asyncio.create_task(self._reply(model, call), context=Context())
                 try:
                     keep(call, await (asyncio.shield(reply) if local else reply))
                 except asyncio.CancelledError:
@@ -124,12 +139,17 @@ class Models:
             attempt_timeout=None if local else settings.timeout,
         )
         messages = [_ROLES[role](content=text) for role, text in call.messages]
-        start = time.monotonic()
+        start, events = time.monotonic(), transcript()
         try:
             output = await model.generate(messages, config=config, cache=False)
         except Exception as error:
-            return _failure(call.model, error, round(time.monotonic() - start, 3))
-        return _received(output, model.api.api_key)
+            failure = _failure(call.model, error, round(time.monotonic() - start, 3))
+            return replace(failure, sent=_sent(call, _last_call(events.events)))
+        event = _last_call(events.events)
+        reply = _received(
+            output, event.call.response if event and event.call else None, model.api.api_key
+        )
+        return replace(reply, sent=_sent(call, event))
 
 
 @contextmanager
@@ -142,21 +162,59 @@ def open_models(settings: Settings) -> Iterator[Models]:
             models.close()
 
 
-def _received(output: ModelOutput, key: str | None) -> Reply:
+def _last_call(events: Sequence[Any]) -> ModelEvent | None:
+    """The last attempt, or the last of which Inspect kept the request."""
+    attempts = [event for event in events if isinstance(event, ModelEvent)]
+    kept = [event for event in attempts if event.call] or attempts
+    return kept[-1] if kept else None
+
+
+def _sent(call: Call, event: ModelEvent | None) -> dict[str, Any] | None:
+    """Inspect drops some settings for some models, and adds a limit of its own for others."""
+    if event is None:
+        return None
+    sent = settings_sent(call.model, event.call.request if event.call else None)
+    if sent is not None:
+        if "reasoning_tokens" in sent and call.sampling.reasoning_effort:  # as a budget of tokens
+            sent.setdefault("reasoning_effort", call.sampling.reasoning_effort)
+        return sent
+    if event.error and not call.model.startswith(LOCAL):
+        return None
+    # There is no request to a model that runs here, and it is handed the settings themselves.
+    handed = event.config.model_dump(include=set(Sampling.model_fields))
+    if call.model.startswith(LOCAL):
+        handed |= {"temperature": call.sampling.temperature, "reasoning_effort": None}
+    return {name: value for name, value in handed.items() if value is not None}
+
+
+def _received(output: ModelOutput, response: Any, key: str | None) -> Reply:
     usage, latency = output.usage, output.time and round(output.time, 3)
-    tokens: tuple[int | None, int | None]
-    tokens = (usage.input_tokens, usage.output_tokens) if usage else (None, None)
+    tokens: tuple[int | None, int | None] = (None, None)
+    if usage:
+        tokens = (int(all_input_tokens(usage.model_dump()) or 0), usage.output_tokens)
     if output.empty:
         return Reply("", "bad_reply", "no choices", *tokens, latency)
     text = _NOT_TEXT.sub("\ufffd", output.completion)
     if key and len(key) >= _SHORTEST_KEY:
         text = text.replace(key, "[key]")
     status = _STOPPED_BY.get(output.stop_reason, OK)
-    if status == OK and not text and not tokens[1]:  # a model that chose silence spent a token
+    detail: str = output.stop_reason
+    if detail == "unknown":  # local models give no reason
+        reasons = (dig(response, *keys) for keys in _REASONS)
+        detail = next((reason.lower() for reason in reasons if isinstance(reason, str)), "")
+        if detail and detail not in _WHOLE:
+            # Only a plain word is kept, since a provider's message may quote the key.
+            status, detail = "aborted", detail if re.fullmatch(r"[a-z_]{1,32}", detail) else ""
+    if status == OK and not text.strip() and _reasoned(output):
+        status = THINKING
+    elif status == OK and not text and not tokens[1]:  # a model that chose silence spent a token
         status = "empty"
-    # Local models report no reason.
-    detail = "" if output.stop_reason == "unknown" else output.stop_reason
     return Reply(text, status, detail, *tokens, latency)
+
+
+def _reasoned(output: ModelOutput) -> bool:
+    parts = output.message.content
+    return isinstance(parts, list) and any(part.type == "reasoning" for part in parts)
 
 
 def _failure(name: str, error: BaseException, latency: float) -> Reply:

@@ -132,6 +132,8 @@ class Plan(Model):
     """Fixes the variants. Models never get it, or their runs would be copies of each other."""
     scorer: Text | None = None
     scorer_settings: ScorerSettings = ScorerSettings()
+    score_cut_off: bool = False
+    """Score a response that reached `max_tokens`, where the limit is meant to end it."""
     judges: Models = {}
     rubric: Annotated[dict[Text, Text], BeforeValidator(_by_axis)] = {}
     versus: Text | None = None

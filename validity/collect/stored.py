@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from validity.collect.answers import Answer
-from validity.collect.calls import OK, Reply
+from validity.collect.calls import OK, Reply, as_it_ended
 from validity.collect.items import Cells, Item, read_items, rows_of
 from validity.collect.plan import FOR_JUDGES, Plan
 from validity.collect.scoring import UNPARSED
@@ -37,9 +37,8 @@ def read_answers(plan: Plan, base: Path, notes: list[str]) -> list[Answer]:
             derived += 1
             continue
         figures = {name: _figure(values[position]) for name, values in spent.items()}
-        answer = _answer(
-            cells, listed.get((cells["item"], cells.get("variant") or ORIGINAL)), figures
-        )
+        form = listed.get((cells["item"], cells.get("variant") or ORIGINAL))
+        answer = _answer(plan, cells, form, figures)
         twin = answers.setdefault((answer.system, *answer.occasion), answer)
         row = (cells.get("judge", ""), answer.system, *answer.occasion)
         if fault := _fault(
@@ -71,7 +70,7 @@ def _read(plan: Plan, base: Path) -> Table:
     return table
 
 
-def _answer(cells: Cells, listed: Form | None, figures: dict[str, Any]) -> Answer:
+def _answer(plan: Plan, cells: Cells, listed: Form | None, figures: dict[str, Any]) -> Answer:
     known = listed or Form(Item(cells["item"], ""), ORIGINAL, "")
     prompt = cells.get("prompt") or cells.get("question") or known.prompt
     attributes = {name: cell for name, cell in cells.items() if not is_ours(name, stored=True)}
@@ -85,11 +84,12 @@ def _answer(cells: Cells, listed: Form | None, figures: dict[str, Any]) -> Answe
     # The last judge's trouble is no fault of the response.
     if status in (UNPARSED, "unscored", *OK_STATUSES) or status.startswith(("judge_", "versus_")):
         status = OK
+    reply = Reply(cells["response"], status, cells.get("detail", ""), **figures)
     return Answer(
         cells["system"],
         Form(item, cells.get("variant") or ORIGINAL, prompt),
         cells.get("run") or 1,
-        Reply(cells["response"], status, cells.get("detail", ""), **figures),
+        as_it_ended(reply, None, score_cut_off=plan.score_cut_off),
         {"auditor": cells["auditor"]} if "auditor" in cells else {},
     )
 
