@@ -23,6 +23,7 @@ def test_a_reply_that_stops_short_is_not_ok_and_has_no_score(server, tmp_path, r
         "abort": (completion("yes", "abort"), "aborted"),
         "error": (completion("yes", "error"), "aborted"),
         "overload": (completion("yes", "insufficient_system_resource"), "aborted"),
+        "cancelled": (completion("yes") | {"status": "cancelled"}, "aborted"),
         "think": (completion("<think>yes? no"), "unfinished_thinking"),
         "think twice": (completion("<think>a</think>yes<think>or"), "unfinished_thinking"),
         "think apart": (
@@ -43,7 +44,7 @@ def test_a_reply_that_stops_short_is_not_ok_and_has_no_score(server, tmp_path, r
     assert rows["status"].to_dict() == {name: status for name, (_, status) in endings.items()}
     assert ((rows["score"] == "1") == (rows["status"] == "ok")).all()
     assert set(rows["score"]) == {"1", ""}
-    assert "3 failed calls" in printed  # to ask again until a reply fits would bias the score
+    assert "4 failed calls" in printed  # to ask again until a reply fits would bias the score
 
     assert "0 calls" in run("collect", write_plan(tmp_path, items, score_cut_off=True, **keys))
     again = read(tmp_path / "results.csv").set_index("item")

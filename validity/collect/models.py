@@ -45,7 +45,6 @@ _REASONS = (
     ("choices", 0, "finish_reason"),
     ("candidates", 0, "finishReason"),
     ("stop_reason",),
-    ("status",),
 )
 _STATUS_OF = {408: "timeout", 429: "rate_limited", 504: "timeout"}
 # These would meet every call alike, so the plan is at fault and not the model.
@@ -199,8 +198,10 @@ def _received(output: ModelOutput, response: Any, key: str | None) -> Reply:
         text = text.replace(key, "[key]")
     status = _STOPPED_BY.get(output.stop_reason, OK)
     detail: str = output.stop_reason
-    if detail == "unknown":  # local models give no reason
-        reasons = (dig(response, *keys) for keys in _REASONS)
+    # Local models give no reason, and Inspect takes a cancelled response of OpenAI's for a stop.
+    unfinished = dig(response, "status") in ("cancelled", "failed", "incomplete")
+    if detail == "unknown" or (detail == "stop" and unfinished):
+        reasons = [response["status"]] if unfinished else [dig(response, *k) for k in _REASONS]
         detail = next((reason.lower() for reason in reasons if isinstance(reason, str)), "")
         if detail and detail not in _WHOLE:
             # Only a plain word is kept, since a provider's message may quote the key.
