@@ -60,8 +60,9 @@ def test_older_versions_give_the_same_rows(tmp_path, file, newer):
     assert statuses(logs) == {"ok": 46, "assertion_error": 12, "error": 2}
 
 
-def test_json_lines(tmp_path, file):
-    logs = read(write(tmp_path / "out.jsonl", file["results"]["results"]))
+@pytest.mark.parametrize("name", ["out.jsonl", "OUT.JSONL"])
+def test_json_lines(tmp_path, file, name):
+    logs = read(write(tmp_path / "saved.jsonl", file["results"]["results"]).rename(tmp_path / name))
     assert scores(logs) == approx({"strong": 0.8, "weak": 0.6})
 
 

@@ -129,3 +129,9 @@ def test_a_report_is_scored_out_of_the_total_that_it_states(tmp_path):
     assert score(logs) == pytest.approx(5 / 517)
     assert score(logs, repository="eslint/eslint") == pytest.approx(5 / 11)
     assert statuses(logs) == {"not_submitted": 507, "ok": 10}
+
+
+def test_a_submission_does_not_borrow_the_split_of_another(tmp_path):
+    submit(tmp_path / "verified/x", ids("django/django", 30))
+    submit(tmp_path / "y", ids("django/django", 3))
+    assert "y/results/results.json: It omits the instances that failed" in refusal(tmp_path)

@@ -231,7 +231,7 @@ def _without_copied_epochs(log: Log) -> Log:
 
 
 def read(source: Source) -> list[Log]:
-    is_samples = ".jsonl" in source.path.suffixes or source.stem.endswith("_samples")
+    is_samples = ".jsonl" in source.suffixes or source.stem.endswith("_samples")
     return _from_samples(source) if is_samples else _from_aggregate(source)
 
 

@@ -36,7 +36,7 @@ def holds_logs(path: Path) -> bool:
         if recognise(source):
             return True
         archives = archives or is_archive(source)
-        tables = tables or not _TABLES.isdisjoint(source.path.suffixes)
+        tables = tables or not _TABLES.isdisjoint(source.suffixes)
     return archives and not tables
 
 
@@ -76,7 +76,7 @@ def read_logs(
 
     unread = [s for s in found if s.path not in sources.read and s.path not in sources.needless]
     # Notes name only the first few, which should be those that might have been logs.
-    unread.sort(key=lambda source: (_TABLES.isdisjoint(source.path.suffixes), source.path))
+    unread.sort(key=lambda source: (_TABLES.isdisjoint(source.suffixes), source.path))
     for source in unread:
         if source in named and (len(named) == 1 or is_archive(source)):
             problems.append(_not_a_log(source))
@@ -157,7 +157,7 @@ def _not_a_log(source: Source) -> Problem:
         command = f"python3 -m {tool} -e {shlex.quote(source.name)} {folder}"
         mend = f"Unpack it with `{command}`, then name the folder {folder}."
         return Problem("This is an archive.", mend, source.name)
-    if ".json" in source.path.suffixes:
+    if ".json" in source.suffixes:
         try:
             source.json()
         except InputError as error:

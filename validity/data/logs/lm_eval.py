@@ -31,7 +31,7 @@ _PROMPT = ("description", "doc_to_text", "doc_to_choice", "target_delimiter", "g
 
 
 def read(source: Source) -> list[Log]:
-    if _holds_samples(source) or ".jsonl" in source.path.suffixes:
+    if _holds_samples(source) or ".jsonl" in source.suffixes:
         return [_read_task(source, _results_for(source))]
     results = source.summary
     own = [
@@ -50,12 +50,12 @@ def read(source: Source) -> list[Log]:
 
 def _holds_samples(source: Source) -> bool:
     if source.stem.startswith("samples_"):
-        return ".jsonl" in source.path.suffixes
+        return ".jsonl" in source.suffixes
     return _first_key(source) in _FIELDS
 
 
 def _first_key(source: Source) -> str | None:
-    is_json = not {".json", ".jsonl"}.isdisjoint(source.path.suffixes)
+    is_json = not {".json", ".jsonl"}.isdisjoint(source.suffixes)
     found = is_json and re.match(rb'\W*"(\w+)"', source.head(200).replace(b"\0", b""))
     return found[1].decode() if found else None
 
@@ -65,7 +65,7 @@ def _results_for(source: Source) -> Source | None:
     found = [
         other
         for other in source.siblings()
-        if other.stamp == source.stamp and ".json" in other.path.suffixes
+        if other.stamp == source.stamp and ".json" in other.suffixes
         if other.stem.startswith("results") or _first_key(other) == "results"
     ]
     return found[0] if len(found) == 1 else None

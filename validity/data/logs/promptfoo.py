@@ -60,7 +60,7 @@ class _Column(Log):
 
 
 def read(source: Source) -> list[Log]:
-    if ".jsonl" in source.path.suffixes:
+    if ".jsonl" in source.suffixes:
         file: Any = {"results": list(source.records())}
     else:
         file = source.json()

@@ -72,7 +72,13 @@ class Source:
 
     @cached_property
     def stem(self) -> str:
-        return re.sub(r"(\.(jsonl?|parquet|eval))?(\.gz)?$", "", self.path.name)
+        return re.sub(
+            r"(\.(jsonl?|parquet|eval))?(\.gz)?$", "", self.path.name, flags=re.IGNORECASE
+        )
+
+    @property
+    def suffixes(self) -> list[str]:
+        return [suffix.lower() for suffix in self.path.suffixes]
 
     @cached_property
     def stamp(self) -> str:

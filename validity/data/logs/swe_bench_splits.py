@@ -6,7 +6,7 @@ from typing import Any
 
 from validity.data.logs.log import Log, Row, dig, grade, identifier
 from validity.data.logs.source import Source
-from validity.problems import listed
+from validity.problems import InputError, listed
 
 MOST_INSTANCES = 100_000
 
@@ -93,14 +93,17 @@ def by_split(runs: list[Run]) -> tuple[list[Run], list[str]]:
     for run, split in own.items():
         if split:
             known[split] |= run.items
+    splits = {run: own[run] or _split_beside(run, known) for run in runs}
+    reports = {frozenset(run.items): splits[run] for run in runs if run.complete and not run.single}
     groups: dict[str | None, list[Run]] = defaultdict(list)
     for run in runs:
-        groups[own[run] or _split_beside(run, known)].append(run)
-    # A submission that says nothing of its split can only follow the one that is there.
-    lost = [run for run in groups.get(None, []) if not run.stated_size and not run.complete]
-    if len(groups) == 2 and lost and lost == groups[None]:
-        del groups[None]
-        next(iter(groups.values())).extend(lost)
+        if own[run] or run.complete or run.stated_size:
+            groups[splits[run]].append(run)
+        # A submission that says nothing of its split can only follow the one report that is there.
+        elif len(reports) == 1 and run.items <= (items := next(iter(reports))):
+            groups[reports[items]].append(run)
+        else:
+            raise _unknown_size(run)
     filled = {split: _in_full(split, group) for split, group in groups.items()}
     if len(filled) == 1:
         return [replace(run, settings={}) for group in filled.values() for run in group], []
@@ -163,12 +166,7 @@ def _in_full(split: str | None, runs: list[Run]) -> list[Run]:
         if len(known) > size:  # the other runs are on other instances
             known = run.items if run.size else known
         if not len(known) <= size <= MOST_INSTANCES:
-            raise run.source.error(
-                "It omits the instances that failed, and nothing here says which they are or how "
-                "many.",
-                "Keep it in its split's folder, as in `verified/NAME/results/results.json`, or "
-                "name beside it a run report on the same instances.",
-            )
+            raise _unknown_size(run)
         # No run here resolved the remaining instances, so their names change no figure.
         left = _left_over(totals, known) if sum(totals.values()) == size else None
         unlisted = sorted(left.elements()) if left else [None] * (size - len(known))
@@ -182,6 +180,14 @@ def _in_full(split: str | None, runs: list[Run]) -> list[Run]:
         note = f"It omits the instances that failed. They score 0, of {size:,} in all."
         filled.append(replace(run, rows=run.rows + rows, notes=[*run.notes, note]))
     return filled if placed else list(map(_without_repositories, filled))
+
+
+def _unknown_size(run: Run) -> InputError:
+    return run.source.error(
+        "It omits the instances that failed, and nothing here says how many there are.",
+        "Keep it in its split's folder, as in `verified/NAME/results/results.json`, or name "
+        "beside it a run report on the same instances.",
+    )
 
 
 def _without_repositories(run: Run) -> Run:
