@@ -13,6 +13,7 @@ variants:
   - {kind: case, to: lower, name: lower-case}
   - {kind: template, name: instructed, prompt: "Finish this line.\n{question}"}
 scorer: contains
+score_cut_off: true  # four tokens are meant to end each reply
 settings:
   temperature: 0.5
   max_tokens: 4

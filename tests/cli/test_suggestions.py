@@ -17,6 +17,7 @@ from validity.data.load import load_dataset
 from validity.data.scope import Scope
 from validity.data.spec import DataSpec
 from validity.problems import InputError, nearest
+from validity.scoring import scores_of
 
 _SUGGESTION = re.compile(r"((?:`\w+: [^`]+`(?: and )?)+) \(`(--[^`]+)`\)")
 _AWKWARD = ["{}", "my {}", "{}, final", "{}: v2", "{} 값", "it's {}", '"{}" #1', "{} [$HOME]"]
@@ -119,7 +120,7 @@ def test_a_pasted_suggestion_gives_the_right_scores(tmp_path, monkeypatch, fault
                     lines = "\n".join(re.findall("`([^`]+)`", found[1]))
                     keys = keys | parse_document(lines).content
         assert pasted > 0
-        assert dict(zip(scope.systems, scope.scores.estimate, strict=True)) == pytest.approx(
+        assert dict(zip(scope.systems, scores_of(scope).estimate, strict=True)) == pytest.approx(
             expected.mean().to_dict()
         )
         assert len(scope.items) == expected.size().max()

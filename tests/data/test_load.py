@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import refusal, rows, scope_of, simulated
 from validity import check
+from validity.scoring import scores_of
 
 
 def test_repeated_rows_name_the_column_that_tells_them_apart():
@@ -13,8 +14,8 @@ def test_repeated_rows_name_the_column_that_tells_them_apart():
     message = refusal(scope_of, results)
     assert "row 3: The row repeats row 1" in message
     assert "Column `filter` tells them apart" in message
-    assert scope_of(results, design=["filter"]).scores.count[0] == 2
-    assert scope_of(results, columns={"judge": "filter"}).scores.estimate[0] == 0.375
+    assert scores_of(scope_of(results, design=["filter"])).count[0] == 2
+    assert scores_of(scope_of(results, columns={"judge": "filter"})).estimate[0] == 0.375
     assert "column `run`" in refusal(scope_of, pd.concat([rows(A=[1])] * 2))
 
 
@@ -49,7 +50,7 @@ def test_a_score_outside_the_scale_is_an_error_unless_its_row_failed():
         scope_of, results, metrics=metrics
     )
     scope = scope_of(results.assign(status=["ok", "ok", "crash"]), metrics=metrics)
-    assert scope.scores.estimate[0] == 4
+    assert scores_of(scope).estimate[0] == 4
 
 
 def test_grades_in_words_take_their_values():
@@ -64,9 +65,9 @@ def test_only_the_reference_variant_enters_the_score(reference):
     results = pd.concat(
         [rows(A=[1, 1]).assign(variant=reference), rows(A=[0, 0]).assign(variant="x")]
     )
-    assert scope_of(results).scores.estimate[0] == 1
-    assert scope_of(results, reference_variant="x").scores.estimate[0] == 0
-    assert scope_of(results.replace({"variant": {reference: "y"}})).scores.estimate[0] == 0.5
+    assert scores_of(scope_of(results)).estimate[0] == 1
+    assert scores_of(scope_of(results, reference_variant="x")).estimate[0] == 0
+    assert scores_of(scope_of(results.replace({"variant": {reference: "y"}}))).estimate[0] == 0.5
 
 
 @pytest.mark.parametrize("column", ["score", "status", "reward"])

@@ -73,6 +73,10 @@ def command(
     if len(statuses):
         kinds = listed((f"{number:,} {status}" for status, number in statuses.items()), most=8)
         output.say(f"{counted(statuses.sum(), 'row')} without a score: {kinds}.")
+    if "max_tokens" in statuses and not collection.plan.score_cut_off:
+        output.say(
+            "Raise `max_tokens`, or add `score_cut_off: true` if it is meant to end replies."
+        )
     if failed:
         output.say(f"To try the {counted(failed, 'failed call')} again, add `--retry-failed`.")
     if table["score"].notna().any():

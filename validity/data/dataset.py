@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -84,6 +84,7 @@ class Dataset:
     score_name: str = "score"  # as the file or the log knew the headline
     contents: Contents = field(default_factory=Contents)
     reference: str | None = None
+    revisions: Mapping[str, Floats] = field(default_factory=dict)  # in place of these columns
     scopes: dict[Any, Any] = field(default_factory=dict)
     _metrics: dict[str, Metric] = field(default_factory=dict)
 
@@ -131,6 +132,21 @@ class Dataset:
         ours.update(map(column_key, filter(None, [*read, *named])))
         return self.contents.unread(ours, self.origins, self.tables)
 
+    def revised(self, values: Mapping[str, Floats], frame: pd.DataFrame | None = None) -> "Dataset":
+        """The same data set with other numbers in some columns and, in `frame`, further rows."""
+        kept = {} if frame is not None else self.revisions
+        return replace(
+            self,
+            frame=self.frame if frame is None else frame,
+            notes=[],
+            scopes={},
+            revisions={**kept, **values},
+            _metrics={
+                name: replace(self.metric(name), values=numbers)
+                for name, numbers in {**kept, **values}.items()
+            },
+        )
+
     def has(self, column: str) -> bool:
         return column_key(column) in self.columns
 
@@ -156,6 +172,8 @@ class Dataset:
 
     def numbers(self, column: str, spec: MetricSpec | None = None) -> Floats:
         """The column as numbers, one per row of results. Text that is no number is an error."""
+        if column_key(column) in self.revisions:
+            return self.revisions[column_key(column)]
         key, level, spec = (
             column_key(column),
             self.level(column),

@@ -13,11 +13,11 @@ from validity.data.columns import KEYS, ORIGINAL
 from validity.data.contents import Contents
 from validity.data.dataset import ERRORED, FILE, Dataset
 from validity.data.guesses import no_score
-from validity.data.logs import Logs
+from validity.data.logs import WEIGHT, Logs
 from validity.data.pasting import commas, flag
 from validity.data.repeats import repeated
 from validity.data.sources import Sources, shown
-from validity.data.spec import DataSpec, MetricSpec
+from validity.data.spec import DataSpec, MetricSpec, Weights
 from validity.data.statuses import read_statuses
 from validity.data.tables import Table, from_frame, keep_rows, stem_of
 from validity.problems import InputError, Problem, Problems, counted, listed, quoted, suggest
@@ -254,6 +254,8 @@ def _with_logs(spec: DataSpec, logs: Logs, tables: dict[str, Table]) -> DataSpec
             update={k: v for k, v in told.items() if getattr(score, k) is None}
         )
     design = list(dict.fromkeys([*logs.design, *spec.design]))
+    if logs.mix and spec.weights is None and "score" not in spec.columns:
+        spec = spec.model_copy(update={"weights": Weights(by=WEIGHT, mix=logs.mix)})
     return spec.model_copy(update={"metrics": {**spec.metrics, "score": score}, "design": design})
 
 

@@ -1,8 +1,9 @@
 """The rows that a check may read, and the system × item matrix that they make."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import cached_property
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -14,11 +15,10 @@ from validity.problems import InputError, Problem
 from validity.record import Unit
 from validity.stats.arrays import Codes, Floats, Mask, group_means, occurring
 from validity.stats.means import Bounds, Means, Sampling, differences, negated
-from validity.stats.order import descending
-from validity.stats.ranks import Ranking, rank
 from validity.stats.repeats import Repeats
 from validity.stats.run_noise import WholeRuns
 
+T = TypeVar("T")
 MOST_CELLS = 200_000_000
 MOST_SYSTEMS = 2_000
 
@@ -40,6 +40,7 @@ class Scope:
     ) -> None:
         self.dataset, self.filters, self._failed_count = dataset, filters, failed_count
         self.metric = dataset.metric(metric)
+        self._derived: dict[object, object] = {}
         if not failed_count:
             values = np.where(dataset.failed, np.nan, self.metric.values)
             self.metric = replace(self.metric, values=values)
@@ -113,6 +114,12 @@ class Scope:
 
     def _on(self, filters: Iterable[Filter]) -> "Scope":
         return Scope.of(self.dataset, self.metric.name, filters, failed_count=self._failed_count)
+
+    def once(self, derive: Callable[["Scope"], T]) -> T:
+        """What `derive` makes of this scope, which is worked out only the first time."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        return cast(T, self._derived[derive])
 
     def has(self, column: str) -> bool:
         return self.dataset.has(column)
@@ -250,25 +257,6 @@ class Scope:
     def has_counts(self) -> bool:
         """The rows are totals, and a column `n` says of how many items."""
         return not self.has("item") and self.has("n")
-
-    @cached_property
-    def scores(self) -> Means:
-        """Each system's score as argued, with the data set's weights."""
-        if not (self.has_counts and self.scale):
-            return Means.of(self.matrix, self.scale, self.sampling)
-        counts = np.full(len(self.systems), np.nan)
-        np.fmin.at(counts, self.rows.system, self.rows.numbers("n"))
-        return Means.of_rates(self.matrix[:, 0], counts, self.scale)
-
-    @cached_property
-    def order(self) -> list[int]:
-        """Positions in `systems`, from the best score to the worst."""
-        return [int(at) for at in descending(self.sign * self.scores.estimate)]
-
-    @cached_property
-    def ranking(self) -> Ranking:
-        """Every pair of systems, tested. There must be at least two."""
-        return rank(self.sign * self.matrix, self.merit_scale, self.sampling)
 
     @cached_property
     def repeats(self) -> Repeats:

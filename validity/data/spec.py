@@ -122,6 +122,8 @@ class DataSpec(Model):
     columns: dict[Text, Annotated[Some[Text], Field(min_length=1)]] = {}
     """Our name → the file's. A list joins several columns into one id."""
     metrics: dict[Text, MetricSpec] = {}
+    scoring: Text = "mean"
+    """How rows become a system's score."""
     design: Some[Text] = []
     """Further columns that tell rows apart."""
     cluster: Text | None = None

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from validity.stats.arrays import Floats
+from validity.stats.arrays import Codes, Floats, Mask
 
 ALPHA = 0.05
 Z = 1.959963984540054
@@ -57,6 +57,29 @@ class Effects(ABC):
     def __getitem__(self, index: int) -> Interval:
         low, high = self.plain
         return self._interval(self.estimate[index], low[index], high[index])
+
+    def take(self, rows: Sequence[int] | Codes | Mask) -> "Effects":
+        index = np.asarray(rows)
+
+        def method(alpha: float) -> Limits:
+            low, high = self.limits(alpha)
+            return low[index], high[index]
+
+        return Estimates(self.estimate[index], method, approximate=self.approximate)
+
+    def p_values(self, null: float = 0.0) -> Floats:
+        """The alpha at which each interval just reaches `null`, rounded up to a fine grid."""
+        found = np.ones(len(self))
+        for alpha in np.geomspace(0.9, 1e-12, 120):
+            low, high = self.limits(alpha)
+            if not (clear := (low > null) | (high < null)).any():
+                break
+            found[clear] = alpha
+        return found
+
+    def unlucky(self, chance: float, growth: float) -> "Effects":
+        """As wide as a larger sample's intervals may come out, where a method can tell."""
+        return self
 
     def largest(self) -> Interval:
         return self._interval(self.estimate.max(), self.adjusted[0].max(), self.plain[1].max())

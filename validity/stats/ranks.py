@@ -6,8 +6,8 @@ import numpy as np
 from scipy import special
 
 from validity.stats.arrays import Codes, Floats, Mask
-from validity.stats.effects import ALPHA
-from validity.stats.means import Bounds, Means, Sampling
+from validity.stats.effects import ALPHA, Effects
+from validity.stats.means import Bounds, Sampling
 from validity.stats.pairs import paired
 
 
@@ -39,9 +39,9 @@ class Ranking:
     systems: int
     first: Codes
     second: Codes
-    leads: Means  # of `first` over `second`
+    leads: Effects  # of `first` over `second`
     p_values: Floats  # adjusted
-    exact: bool  # McNemar's test applied
+    exact: bool = False  # McNemar's test applied
 
     @property
     def apart(self) -> Mask:

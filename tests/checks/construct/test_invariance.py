@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import rows, scope_of, simulated
 from validity import check
+from validity.scoring import scores_of
 
 
 def with_probe(original, probe):
@@ -21,7 +22,9 @@ def test_a_probe_refutes_without_moving_the_headline():
         "worst case": 0.5,
         "items that change": 0.5,
     }
-    assert scope_of(results).scores.estimate == pytest.approx(scope_of(original).scores.estimate)
+    assert scores_of(scope_of(results)).estimate == pytest.approx(
+        scores_of(scope_of(original)).estimate
+    )
 
 
 def test_no_change_supports_only_on_enough_items():

@@ -2,6 +2,7 @@ import pytest
 
 from tests.support import rows, scope_of
 from validity import check
+from validity.scoring import scores_of
 
 
 def test_errors_leave_the_score_with_a_note_and_bound_it():
@@ -15,7 +16,7 @@ def test_errors_leave_the_score_with_a_note_and_bound_it():
 
 def test_unparsed_judge_replies_are_unscored_and_counted():
     results = rows(A=[1] * 7 + [None] * 3)
-    assert scope_of(results).scores.estimate[0] == pytest.approx(1)
+    assert scores_of(scope_of(results)).estimate[0] == pytest.approx(1)
     assert check("failures", results).estimate == 0.3
 
 

@@ -147,3 +147,13 @@ def test_a_store_of_several_runs(tmp_path):
 def test_a_link_says_how_to_save_the_run(tmp_path):
     path = write(tmp_path / ".latest_test_run.json", {"testRunLink": "https://runs.example/1"})
     assert "DEEPEVAL_RESULTS_FOLDER" in refusal(path)
+
+
+def test_the_hidden_folder_is_read_only_when_it_is_named(tmp_path):
+    run = deepeval_run(cases(), hyperparameters={"model": "big"})
+    write(tmp_path / ".deepeval/.latest_test_run.json", {"testRunData": run})
+    write(tmp_path / ".deepeval/.latest_run_full.json", run)
+    write(tmp_path / ".deepeval/.temp_test_run_data.json", single(1))
+    logs = read(tmp_path / ".deepeval")
+    assert (scores(logs), len(logs.results)) == ({"big": 0.5}, 4)
+    assert "empty" in refusal(tmp_path)

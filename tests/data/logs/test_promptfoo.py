@@ -18,6 +18,7 @@ from tests.data.logs.helpers import (
 from validity.data.load import load_dataset
 from validity.data.scope import Scope
 from validity.data.spec import DataSpec
+from validity.scoring import scores_of
 
 
 @pytest.fixture
@@ -176,7 +177,7 @@ def test_named_scores_are_weighted_as_promptfoo_weighs_them(tmp_path, version):
     assert pasted == {"weights": {"by": "item_weight", "mix": logs.mix}}
     data = {"results": str(tmp_path / "a.json"), "log_metric": "acc"} | pasted
     assert load_dataset(DataSpec(**data)).spec.weights.mix == {"1": 1, "4": 4}
-    assert Scope.of(load_dataset(DataSpec(**data))).scores.estimate == approx([0.6])
+    assert scores_of(Scope.of(load_dataset(DataSpec(**data)))).estimate == approx([0.6])
 
 
 def test_one_eval_saved_in_two_formats_counts_once(tmp_path, file):

@@ -137,7 +137,7 @@ def token_gate(
     return float(similarity >= gate - 1e-12)
 
 
-def scores_of(scorer: Callable[[str, str], float], responses: Labels, keys: Labels) -> Floats:
+def scored_by(scorer: Callable[[str, str], float], responses: Labels, keys: Labels) -> Floats:
     """Row by row. Each distinct pair of texts is scored once."""
     pair, size = combine([responses.codes, keys.codes])
     texts = (side.categories[per_group(pair, side.codes, size)] for side in (responses, keys))

@@ -22,6 +22,7 @@ from validity.data.rows import Rows
 from validity.data.scope import Scope
 from validity.problems import counted, listed
 from validity.record import Chart, Verdict, amount
+from validity.scoring import scores_of
 from validity.stats.arrays import Codes, Floats, Mask, combine, compact, group_means, per_group
 from validity.stats.effects import Effects, Interval
 from validity.stats.gaps import Gaps
@@ -149,7 +150,9 @@ def _widest(scope: Scope, facts: Facts, most: int) -> list[tuple[str, str, str, 
 
 def _tables(scope: Scope, facts: Facts, by: str) -> dict[str, Table]:
     scores, systems, widest = facts.scores, len(scope.systems), _widest(scope, facts, 20)
-    order = (np.array(scope.order)[:, None] + systems * np.arange(len(facts.groups))).ravel()
+    order = (
+        np.array(scores_of(scope).order)[:, None] + systems * np.arange(len(facts.groups))
+    ).ravel()
     order = order[scores.count[order] > 0]
     return {
         "gaps": Table(

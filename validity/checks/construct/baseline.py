@@ -18,6 +18,7 @@ from validity.data.rows import Rows
 from validity.data.scope import Scope
 from validity.problems import counted, listed
 from validity.record import Verdict, amount, figure
+from validity.scoring import scores_of
 from validity.stats.arrays import Floats, Mask, row_means
 from validity.stats.means import Means
 from validity.stats.order import descending, highest_at
@@ -136,7 +137,7 @@ def _baseline_table(facts: Facts) -> Table:
 def _scores_without(scope: Scope, passed: Mask) -> Table:
     return ordered_table(
         "Scores with and without the items that the baseline passes",
-        scope.order,
+        scores_of(scope).order,
         {"system": scope.systems},
         {"score": row_means(scope.matrix), "without them": row_means(scope.matrix[:, ~passed])},
     )

@@ -20,6 +20,7 @@ from validity.data.sources import shown
 from validity.data.spec import Some, Text
 from validity.problems import counted, quoted
 from validity.record import Chart, Verdict, amount
+from validity.scoring import scores_of
 from validity.stats.arrays import Floats, Mask, row_means
 from validity.stats.effects import Interval
 from validity.stats.phrases import Phrases
@@ -153,7 +154,7 @@ def _scores(scope: Scope, clean: Mask, overlapping: Mask) -> tuple[Table, Floats
     }
     gaps = scores["gap"] = scores["overlapping"] - scores["clean"]
     title = "Scores on clean and on overlapping items, which may also differ in difficulty"
-    table = ordered_table(title, scope.order, {"system": scope.systems}, scores)
+    table = ordered_table(title, scores_of(scope).order, {"system": scope.systems}, scores)
     return table, gaps[~np.isnan(gaps)]
 
 

@@ -18,6 +18,7 @@ from validity.data.cells import names_of
 from validity.data.scope import Scope
 from validity.problems import counted, listed
 from validity.record import Chart, Weighting, figure
+from validity.scoring import scores_of
 from validity.stats.arrays import Codes, Floats, Mask, row_means
 from validity.stats.effects import Interval
 
@@ -97,7 +98,9 @@ def measure(scope: Scope, options: CoverageOptions) -> Measurement[Facts]:
         columns = {"score": row_means(scope.matrix), "reweighted": reweighted}
         columns |= {f"facet {facets[at]}": scores[at] for at in present}
         title = "Scores by facet, and reweighted to the targets of the facets that have items"
-        tables["scores"] = ordered_table(title, scope.order, {"system": scope.systems}, columns)
+        tables["scores"] = ordered_table(
+            title, scores_of(scope).order, {"system": scope.systems}, columns
+        )
         weighting = Weighting(
             title="Weight of each facet",
             unit=scope.unit,

@@ -22,6 +22,7 @@ from validity.data.scope import Scope
 from validity.data.spec import Label
 from validity.problems import listed, suggest
 from validity.record import Chart, Verdict, amount
+from validity.scoring import scores_of
 from validity.stats.arrays import Floats, group_means, ratio, row_means
 from validity.stats.means import Means, differences
 from validity.stats.order import descending, highest_at, ranks_of
@@ -206,7 +207,7 @@ def _tables(scope: Scope, facts: Facts, by_level: dict[str, Floats], over: str) 
     compared = ((~np.isnan(stack)).sum(axis=0) > 1).sum(axis=1)
     cells = [
         (at, level)
-        for at in scope.order
+        for at in scores_of(scope).order
         for level in range(len(by_level))
         if not np.isnan(merit[level, at])
     ]
@@ -233,10 +234,12 @@ def _tables(scope: Scope, facts: Facts, by_level: dict[str, Floats], over: str) 
         "systems": Table(
             f"Scores with each item at its worst {over}",
             {
-                "system": [scope.systems[at] for at in scope.order],
-                "score": row_means(scope.matrix)[scope.order],
-                "worst case": scope.sign * row_means(worst)[scope.order],
-                "items that change": ratio((best > worst).sum(axis=1), compared)[scope.order],
+                "system": [scope.systems[at] for at in scores_of(scope).order],
+                "score": row_means(scope.matrix)[scores_of(scope).order],
+                "worst case": scope.sign * row_means(worst)[scores_of(scope).order],
+                "items that change": ratio((best > worst).sum(axis=1), compared)[
+                    scores_of(scope).order
+                ],
             },
             {"score": "score", "worst case": "score", "items that change": "share"},
         ),

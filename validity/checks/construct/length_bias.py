@@ -17,6 +17,7 @@ from validity.data.rows import Rows
 from validity.data.scope import Scope
 from validity.problems import InputError, Problem, counted, listed
 from validity.record import Chart, Verdict, amount
+from validity.scoring import scores_of
 from validity.stats.arrays import Floats, compact, group_means, ratio, row_means
 from validity.stats.effects import Estimates, Limits
 from validity.stats.order import descending, ranks_of
@@ -165,7 +166,7 @@ def _span_variance(scope: Scope, lengths: Floats, means: Floats) -> float:
 
 
 def _systems(scope: Scope, means: Floats, trend: float, title: str) -> Table:
-    order = np.array([at for at in scope.order if not np.isnan(means[at])])
+    order = np.array([at for at in scores_of(scope).order if not np.isnan(means[at])])
     scores = row_means(scope.matrix)[order]
     level = scores - trend * (means[order] - means[order].mean())
 

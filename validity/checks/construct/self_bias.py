@@ -25,6 +25,7 @@ from validity.data.dataset import scale_hint
 from validity.data.scope import Scope
 from validity.problems import listed
 from validity.record import Chart, Verdict, amount, figure
+from validity.scoring import scores_of
 from validity.stats.arrays import Floats, group_means, row_means
 from validity.stats.effects import Interval
 from validity.stats.order import ascending, descending, highest_at, ranks_of
@@ -159,8 +160,8 @@ def _who_ranks_whom(scope: Scope, roles: Roles, places: Floats, holder: str) -> 
     else:
         names, by_item = roles.authors.names, row_means(np.moveaxis(places, 0, -1))
         means = np.array([group_means(roles.author_of, row, len(names)) for row in by_item])
-    system, held = np.nonzero(~np.isnan(means[scope.order]))
-    system = np.array(scope.order)[system]
+    system, held = np.nonzero(~np.isnan(means[scores_of(scope).order]))
+    system = np.array(scores_of(scope).order)[system]
     return Table(
         f"Each system's mean place, by {holder}",
         {

@@ -6,13 +6,14 @@ with the narrower interval is used.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from validity.checks.core.usual_columns import named, numbers_in
 from validity.data.scope import Scope
+from validity.scoring import scores_of
 from validity.stats.arrays import Codes, Floats, Mask, row_means
 from validity.stats.effects import Effects, added, narrower
 from validity.stats.means import Means, differences
@@ -65,8 +66,7 @@ class HumanLabels:
         values = np.where(
             dataset.failed, np.nan, numbers_in(Scope.of(dataset).all_rows, self.column)
         )
-        metrics = {metric.name: replace(metric, values=values)}
-        relabelled = replace(dataset, scopes={}, _metrics=metrics)
+        relabelled = dataset.revised({metric.name: values})
         return Scope.of(relabelled, metric.name, self.scope.filters)
 
     @property
@@ -74,11 +74,13 @@ class HumanLabels:
         """What people would give each system, on all its answers."""
         if not self.on_scale:
             return row_means(self.matrix)
-        return np.asarray(self.scope.scores.estimate + self.gaps.estimate)
+        return np.asarray(scores_of(self.scope).estimate + self.gaps.estimate)
 
     def levels(self, systems: Sequence[int]) -> Effects:
-        alone = self.as_scores.scores.take(systems)
-        corrected = added([(1, self.scope.scores.take(systems)), (1, self.gaps.take(systems))])
+        alone = scores_of(self.as_scores).each.take(systems)
+        corrected = added(
+            [(1, scores_of(self.scope).each.take(systems)), (1, self.gaps.take(systems))]
+        )
         return alone if self.complete else narrower(alone, corrected)
 
     def leads(self, ahead: Codes | Sequence[int], behind: Codes | Sequence[int]) -> Effects:

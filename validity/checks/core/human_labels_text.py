@@ -8,13 +8,18 @@ from validity.checks.core.human_labels import HumanLabels
 from validity.checks.core.wording import Wording
 from validity.problems import listed
 from validity.record import Verdict, amount, figure
+from validity.scoring import scores_of
 
 
 def beside_the_scores(labels: HumanLabels, systems: Collection[str]) -> str:
     """Of these systems, those whose score the labels move most."""
     scope, means = labels.scope, labels.means
-    gaps = means - scope.scores.estimate
-    places = [at for at in scope.order if scope.systems[at] in systems and not np.isnan(means[at])]
+    gaps = means - scores_of(scope).estimate
+    places = [
+        at
+        for at in scores_of(scope).order
+        if scope.systems[at] in systems and not np.isnan(means[at])
+    ]
     moved = (
         sorted(places, key=lambda at: -abs(gaps[at].round(12)))[:3]
         if labels.on_scale

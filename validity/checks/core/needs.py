@@ -9,6 +9,8 @@ from validity.checks.core.pairing import mispaired
 from validity.data.dataset import scale_hint
 from validity.data.scope import Scope
 from validity.problems import InputError, Problem, listed
+from validity.scoring import scores_of
+from validity.scoring.mean import Mean
 from validity.stats.arrays import Mask, varies
 
 Need = Callable[[Scope], None]
@@ -19,6 +21,15 @@ def items(scope: Scope) -> None:
         raise Untested(
             "The results are totals, with no row per item.",
             "Get each system's result on each item (column `item`).",
+        )
+
+
+def item_means(scope: Scope) -> None:
+    """For a check that works on each item's mean, and so speaks only of a score made of those."""
+    if not isinstance(scores_of(scope), Mean):
+        raise Untested(
+            f"This check needs a score that is a mean, and `scoring` is {scope.dataset.spec.scoring}.",
+            "Run it on a data set with `scoring: mean`.",
         )
 
 
@@ -49,7 +60,9 @@ def scale(scope: Scope) -> None:
 def scores(scope: Scope) -> None:
     """Every system has a score."""
     if lacking := [
-        s for s, score in zip(scope.systems, scope.scores.estimate, strict=True) if np.isnan(score)
+        s
+        for s, score in zip(scope.systems, scores_of(scope).estimate, strict=True)
+        if np.isnan(score)
     ]:
         part = " in some weighted group" if scope.mix else ""
         raise Untested(

@@ -13,11 +13,13 @@ from validity.stats.means import Means
 
 def outlook_of_means(
     scope: Scope,
-    means: Means,
+    means: Effects,
     noise: Callable[[Floats], Floats],
     statistic: Callable[[Effects], Interval],
-) -> Outlook:
+) -> Outlook | None:
     """`noise` turns a variance for each system into the variance of each of the means."""
+    if not isinstance(means, Means):
+        return None
     repeats = scope.repeats if scope.rows.varies("run") else None
     if repeats is not None and np.isnan(within := row_means(repeats.variance)).any():
         repeats = None

@@ -1,13 +1,14 @@
 """A judged measurement, and the phrases that checks share in putting it into words."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypedDict, TypeVar
 
 from validity.data.scope import Scope
 from validity.problems import counted
 from validity.record import Unit, Verdict, amount, figure
+from validity.scoring import scores_of
 from validity.stats.effects import Effects, Interval
 from validity.stats.planning import growth_to_settle, more_needed
 
@@ -75,6 +76,20 @@ class Result(Generic[OptionsT, F]):
         )
 
 
+# For a check's words, which know its facts and not its options.
+Found = Result[Any, F]
+
+
+class Words(TypedDict):
+    """The arguments of a `Check` that are words."""
+
+    question: str
+    assumes: str | Callable[[Any], str]
+    statistic: str
+    method: str
+    describe: Callable[[Result[Any, Any]], Wording]
+
+
 def between(interval: Interval, unit: Unit) -> str:
     low, high = interval.low, interval.high
     if low is None or high is None or not math.isfinite(high - low):
@@ -111,7 +126,7 @@ def add_items(scope: Scope, growth: float | None, purpose: str) -> Remedy:
         return Remedy(
             f"Add items from other values of `{scope.dataset.spec.cluster}` to {purpose}."
         )
-    present = float(scope.scores.count.max()) if scope.has_counts else scope.item_count
+    present = float(scores_of(scope).count.max()) if scope.has_counts else scope.item_count
     more = more_needed(present, growth)
     if more is None and present < 5:
         return Remedy(f"Add items to {purpose}. These are too few to say how many.")

@@ -10,6 +10,7 @@ from validity.checks.core.measurement import Untested
 from validity.data.presence import Presence
 from validity.data.rows import Rows
 from validity.data.scope import Scope
+from validity.scoring import scores_of
 from validity.stats.arrays import Codes, Floats, combine, group_means, group_sums, per_group, ratio
 from validity.stats.effects import Effects, Estimates, Limits
 from validity.stats.means import Means
@@ -39,11 +40,11 @@ class Attainment:
             return self._means(below, (0, 1))
         return self._pass_all(int(parameter)) if statistic == "pass^k" else self._worst_case()
 
-    def _mean(self) -> Means:
+    def _mean(self) -> Effects:
         scope = self.scope
         if self.unknown is not None:
             return self._means(scope.filled_throughout(self.unknown), scope.scale)
-        return scope.scores.take(self.systems)
+        return scores_of(scope).each.take(self.systems)
 
     def _quantile(self, q: float) -> Estimates:
         scope, (cell, values) = self.scope, self._results()

@@ -5,6 +5,7 @@ import numpy as np
 from validity.checks.core.measurement import Untested
 from validity.data.scope import Scope
 from validity.problems import listed
+from validity.scoring import scores_of
 from validity.stats.aggregates import TIE
 from validity.stats.arrays import Floats, varies
 from validity.stats.effects import Effects, unpaired
@@ -34,7 +35,7 @@ def leads(
             sampled.append((by_item, weight if scope.scale else None))
         elif scope.has_counts and scope.scale and not fixed:
             low, high = sorted(factor * end for end in scope.scale)
-            rates = Means.of_rates(factor * column, scope.scores.count, (low, high))
+            rates = Means.of_rates(factor * column, scores_of(scope).count, (low, high))
             parts.append(unpaired(rates, own, rivals))
         else:
             exact += factor * (column[own] - column[rivals])

@@ -18,6 +18,7 @@ from validity.data.scope import Scope
 from validity.data.spec import Shares
 from validity.problems import counted, listed, nearest, suggest
 from validity.record import Verdict, Weighting, amount, figure
+from validity.scoring import scores_of
 from validity.stats.arrays import Codes, Floats, combine, group_means, row_means
 from validity.stats.effects import Interval
 from validity.stats.gaps import Gaps
@@ -175,11 +176,11 @@ def _tables(scope: Scope, facts: Facts) -> dict[str, Table]:
             np.argsort(ranks, kind="stable"),
             {"system": scope.systems},
             {
-                "as argued": scope.scores.estimate,
+                "as argued": scores_of(scope).estimate,
                 **with_limits("your mix", reweighted),
                 "change": facts.gaps.estimate,
             },
-            {"rank as argued": ranks_of(scope.sign * scope.scores.estimate), "rank": ranks},
+            {"rank as argued": ranks_of(scope.sign * scores_of(scope).estimate), "rank": ranks},
         ),
         "mix": Table(
             "Your work against the benchmark",
@@ -212,7 +213,7 @@ def describe(result: Result[WorkloadOptions, Facts]) -> Wording:
     system, then = scope.systems[at], figure(facts.reweighted.estimate[at], unit)
     summary = (
         f"Under your mix of work, {system} moves most: from "
-        f"{figure(scope.scores.estimate[at], unit)} to {then}."
+        f"{figure(scores_of(scope).estimate[at], unit)} to {then}."
         if np.any(facts.gaps.factor)
         else "The scores already weigh the work that was tested as you do."
     )

@@ -8,6 +8,7 @@ from validity.data.cells import names_of
 from validity.data.dataset import Filter
 from validity.data.scope import Scope
 from validity.problems import listed
+from validity.scoring import scores_of
 from validity.stats.effects import Effects, unpaired
 from validity.stats.means import Means, differences
 
@@ -40,7 +41,7 @@ def of(
     merit = scope.sign * scope.matrix
     if scope.has_counts and scope.merit_scale:
         leads: Effects = unpaired(
-            Means.of_rates(merit[:, 0], scope.scores.count, scope.merit_scale), own, others
+            Means.of_rates(merit[:, 0], scores_of(scope).count, scope.merit_scale), own, others
         )
     else:
         leads = Means.of(merit[own] - merit[others], differences(scope.scale), scope.sampling)

@@ -40,6 +40,7 @@ from validity.data.scope import Scope
 from validity.data.spec import Some
 from validity.problems import InputError, Problem, counted, listed
 from validity.record import Verdict, amount
+from validity.scoring import scores_of
 from validity.stats import effects
 from validity.stats.arrays import Floats, Mask
 from validity.stats.effects import Effects
@@ -313,7 +314,7 @@ def _assumes(options: ComparisonOptions) -> str:
 
 
 def _draft(scope: Scope) -> list[dict[str, Any]]:
-    return [{"better": scope.systems[scope.order[0]]}] if len(scope.systems) > 1 else []
+    return [{"better": scope.systems[scores_of(scope).order[0]]}] if len(scope.systems) > 1 else []
 
 
 _UNPAIRED = (

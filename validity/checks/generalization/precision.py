@@ -1,6 +1,6 @@
 """Are there enough items to pin each score down?"""
 
-from typing import Any
+from functools import partial
 
 import numpy as np
 
@@ -11,36 +11,41 @@ from validity.checks.core.human_labels import HumanLabels
 from validity.checks.core.measurement import WITHIN_MARGIN, Condition, Measurement
 from validity.checks.core.options import Options
 from validity.checks.core.outlook import outlook_of_means
-from validity.checks.core.wording import Result, Wording, add_items, between
+from validity.checks.generalization import precision_text as text
+from validity.checks.generalization.precision_text import Facts
 from validity.data.scope import Scope
-from validity.record import Verdict, amount, figure
+from validity.record import Verdict
+from validity.scoring import scores_of
 from validity.stats.arrays import Floats
 from validity.stats.effects import ALPHA, Effects, Interval
+from validity.stats.means import Means
 from validity.stats.order import highest_at
 from validity.stats.planning import POWER, least_growth
 
 
-def measure(scope: Scope, options: Options) -> Measurement[int]:
-    """The facts are the position of the least precise system."""
-    scores, title = scope.scores, "Scores with 95% intervals"
-    counts: dict[str, Any] = {"items": scores.count.astype(int)}
-    if scores.cluster_df is not None:
-        counts["df"] = scores.cluster_df
+def measure(scope: Scope, options: Options) -> Measurement[Facts]:
+    scores = scores_of(scope)
+    each, widest = scores.each, highest_at(_reach(scores.each))
+    df = each.cluster_df if isinstance(each, Means) else None
     table = ordered_table(
-        title, scope.order, {"system": scope.systems}, with_limits("score", scores), counts
+        text.SCORES,
+        scores.order,
+        {"system": scope.systems},
+        with_limits("score", each),
+        {"items": scores.count.astype(int)} | ({} if df is None else {"df": df}),
     )
-    lone_cluster = scores.cluster_df is not None and np.isnan(scores.cluster_df).any()
+    lone_cluster = df is not None and np.isnan(df).any()
     return Measurement(
-        _largest_reach(scores),
-        highest_at(_reach(scores)),
+        _largest_reach(each),
+        Facts(scope.systems[widest], each[widest], partial(_growth, each)),
         {"scores": table},
-        [intervals_chart(title, "scores", "score", "system")],
+        [intervals_chart(text.SCORES, "scores", "score", "system")],
         at_best=Verdict.INCONCLUSIVE if lone_cluster else Verdict.SUPPORTED,
-        outlook=outlook_of_means(scope, scores, lambda variance: variance, _largest_reach),
+        outlook=outlook_of_means(scope, each, lambda variance: variance, _largest_reach),
     )
 
 
-def _on_labels(labels: HumanLabels, options: Options, _: Measurement[int]) -> Condition | None:
+def _on_labels(labels: HumanLabels, options: Options, _: Measurement[Facts]) -> Condition | None:
     """A score is no better known than the judge is right."""
     if not labels.on_scale:
         return None
@@ -57,48 +62,25 @@ def _largest_reach(scores: Effects) -> Interval:
     return Interval(float(_reach(scores).max()))
 
 
-def describe(result: Result[Options, int]) -> Wording:
-    scope, widest = result.scope, result.scope.scores[result.facts]
-    known = (
-        f"{scope.systems[result.facts]} scores {figure(widest.estimate, result.unit)} (95% "
-        f"interval {between(widest, result.unit)})"
-    )
-    if len(scope.systems) > 1:
-        known = f"The least certain: {known}"
-    summary = f"Scores are known to within {result.found}; the margin is {result.limit}. {known}."
-    if result.supported:
-        return Wording(summary)
-    # Every system's interval must come out narrow enough at once.
-    chance = POWER ** (1 / len(scope.systems))
-    growth = least_growth(
-        lambda g: bool(_reach(scope.scores.unlucky(chance, g), g).max() <= result.threshold)
-    )
-    return Wording(
-        summary,
-        "On items like these, each score holds to within "
-        f"{amount(result.statistic.estimate, result.unit)}.",
-        add_items(scope, growth, f"know each score to within {result.limit}"),
-    )
+def _growth(scores: Effects, threshold: float) -> float | None:
+    """The multiple of the items at which every interval comes out narrow enough at once."""
+    chance = POWER ** (1 / len(scores))
+    return least_growth(lambda g: bool(_reach(scores.unlucky(chance, g), g).max() <= threshold))
 
 
 CHECK = Check(
     name="precision",
     stage="generalization",
-    question="Are there enough items to pin each score down?",
-    assumes="On other items like these, each score would be the same to within the margin.",
     answers=["item-sampling"],
     options=Options,
     needs=[needs.items_or_counts, needs.scale, needs.scores],
     measure=measure,
-    describe=describe,
-    statistic="largest distance from a score to a limit of its interval",
     unit="score",
     bar=WITHIN_MARGIN,
-    method="Bounded-mean intervals over items, with reruns averaged first. With `cluster`, the "
-    "hull of that and a CR2 interval on Bell-McCaffrey degrees of freedom.",
     refutes=False,
     weighted=True,
     draft=as_it_is,
     on_labels=_on_labels,
     outlasts_failures=True,
+    **text.WORDS,
 )

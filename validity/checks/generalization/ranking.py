@@ -18,8 +18,10 @@ from validity.checks.core.wording import Result, Wording, add_items
 from validity.data.scope import Scope
 from validity.problems import counted, listed
 from validity.record import Chart, Verdict
+from validity.scoring import scores_of
 from validity.stats.arrays import Mask
 from validity.stats.effects import ALPHA, Interval
+from validity.stats.means import Means
 from validity.stats.order import ranks_of
 from validity.stats.planning import POWER, least_growth
 from validity.stats.ranks import rank
@@ -37,8 +39,8 @@ class Facts:
 
 
 def measure(scope: Scope, options: RankingOptions) -> Measurement[Facts]:
-    ranking, order = scope.ranking, np.array(scope.order)
-    merit = (scope.sign * scope.scores.estimate).round(12)
+    ranking, order = scores_of(scope).ranking, np.array(scores_of(scope).order)
+    merit = (scope.sign * scores_of(scope).estimate).round(12)
     included = merit >= merit[order[min(options.top or len(order), len(order)) - 1]]
     # The data chose the top, so the correction still covers every pair.
     pairs = included[ranking.first] & included[ranking.second]
@@ -62,7 +64,7 @@ def measure(scope: Scope, options: RankingOptions) -> Measurement[Facts]:
             "The ranks that each system could hold",
             {
                 "system": names[order],
-                "score": scope.scores.estimate[order],
+                "score": scores_of(scope).estimate[order],
                 "rank": ranks_of(merit)[order],
                 "best": best[order],
                 "worst": worst[order],
@@ -107,7 +109,7 @@ def measure(scope: Scope, options: RankingOptions) -> Measurement[Facts]:
 
 def _apart_at_worst(scope: Scope) -> Mask:
     """The pairs that stay apart with the leader's unknown results worst and the other's best."""
-    ranking = scope.ranking
+    ranking = scores_of(scope).ranking
     ahead = ranking.leads.estimate > 0
     pairs = (
         np.where(ahead, ranking.first, ranking.second),
@@ -123,7 +125,7 @@ def _on_labels(
     labels: HumanLabels, options: RankingOptions, measured: Measurement[Facts]
 ) -> Condition:
     """The share of pairs that the labels too tell apart, the same way round."""
-    scope, ranking = labels.scope, labels.scope.ranking
+    scope, ranking = labels.scope, scores_of(labels.scope).ranking
     ahead = ranking.leads.estimate > 0
     first, second = np.where(
         ahead, [ranking.first, ranking.second], [ranking.second, ranking.first]
@@ -140,8 +142,10 @@ def _on_labels(
 
 def _growth(scope: Scope, pairs: Mask, share: float) -> float | None:
     """The multiple of the items at which the clearest pairs, enough of them, all come apart."""
-    leads = scope.ranking.leads.take(pairs)
+    leads = scores_of(scope).ranking.leads.take(pairs)
     clarity = np.nan_to_num(np.abs(leads.estimate) / np.maximum(leads.standard_error, 1e-12))
+    if not isinstance(leads, Means):
+        return None
     needed = math.ceil(share * len(leads) - 1e-9)
     if needed > len(leads):
         return None
@@ -160,7 +164,10 @@ def _growth(scope: Scope, pairs: Mask, share: float) -> float | None:
 
 def describe(result: Result[RankingOptions, Facts]) -> Wording:
     scope, facts = result.scope, result.facts
-    apart, pairs = int(scope.ranking.apart[facts.counted].sum()), int(facts.counted.sum())
+    apart, pairs = (
+        int(scores_of(scope).ranking.apart[facts.counted].sum()),
+        int(facts.counted.sum()),
+    )
     summary = (
         f"{apart:,} of {counted(pairs, 'pair')} of systems can be told apart ({result.found}; "
         f"{result.limit} are needed)."
@@ -171,7 +178,7 @@ def describe(result: Result[RankingOptions, Facts]) -> Wording:
         if len(first) == 1
         else f"{'either' if len(first) == 2 else 'any'} of {listed(first, 4)} could be first"
     )
-    if np.isnan(scope.ranking.leads.estimate).all():
+    if np.isnan(scores_of(scope).ranking.leads.estimate).all():
         instead = "They have no scored item in common, so they cannot be compared."
         return Wording(summary, instead, "Run the systems on the same items.")
     if result.supported:

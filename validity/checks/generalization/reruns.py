@@ -13,6 +13,7 @@ from validity.checks.core.wording import Remedy, Result, Wording
 from validity.data.scope import Scope
 from validity.problems import counted, listed
 from validity.record import Chart, Verdict, amount
+from validity.scoring import scores_of
 from validity.stats.arrays import (
     Codes,
     Floats,
@@ -110,7 +111,11 @@ def measure(scope: Scope, options: Options) -> Measurement[Facts]:
 def _tables(
     scope: Scope, noise: RunNoise, cell: Codes, run: Codes, values: Floats
 ) -> dict[str, Table]:
-    names, order, repeats = np.array(scope.systems, dtype=object), scope.order, scope.repeats
+    names, order, repeats = (
+        np.array(scope.systems, dtype=object),
+        scores_of(scope).order,
+        scope.repeats,
+    )
     system = cell // len(scope.items)
     whole, size = combine([system, run])
     owner, totals = per_group(whole, system, size), group_means(whole, values, size)
@@ -177,12 +182,12 @@ def _passes(scope: Scope) -> Table:
     for rate in (pass_any, pass_all):
         chances = np.array([rate(passes, runs, k) for k in ks]).T
         means = ratio(counts @ np.nan_to_num(chances), counts @ ~np.isnan(chances))
-        rates.append(means[scope.order].ravel())
+        rates.append(means[scores_of(scope).order].ravel())
     return Table(
         "The chance that any of k runs passes (pass@k), and that all do (pass^k)",
         {
-            "system": [scope.systems[at] for at in scope.order for _ in ks],
-            "k": [*ks] * len(scope.order),
+            "system": [scope.systems[at] for at in scores_of(scope).order for _ in ks],
+            "k": [*ks] * len(scores_of(scope).order),
             "pass@k": rates[0],
             "pass^k": rates[1],
         },

@@ -14,6 +14,7 @@ from validity.data.cells import among, names_of
 from validity.data.scope import Scope
 from validity.problems import counted, listed
 from validity.record import Verdict, figure
+from validity.scoring import scores_of
 from validity.stats.arrays import (
     Codes,
     Floats,
@@ -142,7 +143,7 @@ def _where_they_fell(scope: Scope, broken: Mask) -> dict[str, Table]:
 
 
 def _flips(scope: Scope, low: Floats, high: Floats) -> dict[str, Table]:
-    order, scores = np.array(scope.order), row_means(scope.matrix)
+    order, scores = np.array(scores_of(scope).order), row_means(scope.matrix)
     ahead, behind = (order[places] for places in np.triu_indices(len(order), k=1))
     within = (low[ahead] < high[behind]) & (low[behind] < high[ahead])
     if not within.any():

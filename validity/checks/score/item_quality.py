@@ -19,6 +19,7 @@ from validity.data.scope import Scope
 from validity.data.spec import Choice, Where
 from validity.problems import counted, quoted
 from validity.record import Chart, Verdict, figure, fixed
+from validity.scoring import scores_of
 from validity.stats.arrays import Codes, Floats, Mask, combine, per_group, row_means
 from validity.stats.effects import Interval
 from validity.stats.means import Means
@@ -201,7 +202,7 @@ def _ranks_without(scope: Scope, kinds: dict[str, Mask]) -> tuple[dict[str, Tabl
     title, first = "Scores and ranks with the doubtful items left out", next(iter(kept))
     table = Table(
         title,
-        {name: column[scope.order] for name, column in columns.items()},
+        {name: column[scores_of(scope).order] for name, column in columns.items()},
         {name: "score" for name in columns if name.startswith("score")},
     )
     chart = Chart(

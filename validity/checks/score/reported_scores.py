@@ -16,6 +16,7 @@ from validity.checks.core.wording import Result, Wording
 from validity.data.scope import Scope
 from validity.problems import counted, listed
 from validity.record import Chart, Verdict, figure
+from validity.scoring import scores_of
 from validity.stats.arrays import Floats, row_means
 from validity.stats.effects import Interval
 from validity.stats.order import descending
@@ -114,7 +115,7 @@ def _recomputations(scope: Scope) -> dict[str, Floats]:
         ways[which and f"Scores are recomputed on {which}."] = row_means(rows.matrix)[places]
         if dataset.spec.weights:
             weighted = f"Scores are recomputed {which and f'on {which}, '}with the `weights`."
-            ways[weighted] = rows.scores.estimate[places]
+            ways[weighted] = scores_of(rows).estimate[places]
     return dict(sorted(ways.items()))
 
 

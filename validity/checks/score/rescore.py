@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from validity.checks.common.answer_rules import SCORERS, scores_of
+from validity.checks.common.answer_rules import SCORERS, scored_by
 from validity.checks.core import needs
 from validity.checks.core.check import Check
 from validity.checks.core.measurement import Bar, Condition, Measurement, Table, Untested
@@ -167,7 +167,7 @@ def measure(scope: Scope, options: RescoreOptions) -> Measurement[Facts]:
 def _rescored(rows: Rows, options: RescoreOptions) -> Floats:
     assert options.scorer is not None
     scorer = partial(SCORERS[options.scorer], **options.settings)
-    return scores_of(scorer, rows.labels(options.response), rows.labels(options.expected))
+    return scored_by(scorer, rows.labels(options.response), rows.labels(options.expected))
 
 
 def _quoted(

@@ -23,6 +23,8 @@ MOST_FILES = 1_000_000
 _TABLES = {".csv", ".tsv", ".xlsx", ".parquet", ".json", ".jsonl"}
 _RECORD = re.compile(rb'\W*"format":\s*\d+,\s*"version":')
 _REPORT = {"audit.json", "report.html", "report.md", "report.pdf", "figures", "tables"}
+# Hidden files, met only where the user names the hidden folder that holds them.
+_DEEPEVAL_RUNS = {".latest_test_run.json", ".latest_run_full.json"}
 _KNOWN = f"Logs of {listed([reader.harness for reader in READERS], len(READERS))} are read."
 
 
@@ -134,7 +136,7 @@ def _walk(path: Path, sources: Sources, problems: Problems) -> Iterator[Source]:
             cause = f"The folder holds more than the limit of {MOST_FILES:,} files."
             raise sources.at(path).error(cause, "Name the folders that hold the logs.")
         for name in sorted(set(files) - ours):
-            if not name.startswith("."):
+            if not name.startswith(".") or name in _DEEPEVAL_RUNS:
                 source = sources.at(folder / name)
                 if source.path.is_file():
                     yield source

@@ -14,14 +14,21 @@ from validity.data.scope import Scope
 from validity.engine.audit.testimony import FINGERPRINT_DIGITS
 from validity.problems import counted, listed, quoted
 from validity.record import DataSummary, Score, Weighting, figure
+from validity.scoring import scores_of
 from validity.stats.arrays import row_means
 from validity.stats.means import Means, differences
 
 
-def scores_of(scope: Scope) -> list[Score]:
+def scores_listed(scope: Scope) -> list[Score]:
     """The best first. Totals that do not say of how many items get no interval."""
-    scores, sampled = scope.scores, len(scope.items) > 1 or bool(scope.has_counts and scope.scale)
-    best, worst = scope.ranking.ranges() if _rankable(scope) else ([None] * len(scores),) * 2
+    scores, sampled = (
+        scores_of(scope).each,
+        len(scope.items) > 1 or bool(scope.has_counts and scope.scale),
+    )
+    count = scores_of(scope).count
+    best, worst = (
+        scores_of(scope).ranking.ranges() if _rankable(scope) else ([None] * len(scores),) * 2
+    )
     return [
         Score(
             data=scope.dataset.name,
@@ -30,12 +37,12 @@ def scores_of(scope: Scope) -> list[Score]:
             estimate=number(scores.estimate[at]),
             low=number(scores[at].low) if known else None,
             high=number(scores[at].high) if known else None,
-            items=int(scores.count[at]) if sampled and np.isfinite(scores.count[at]) else None,
+            items=int(count[at]) if sampled and np.isfinite(count[at]) else None,
             approximate=sampled and scores.approximate,
             best_rank=best[at],
             worst_rank=worst[at],
         )
-        for at in scope.order
+        for at in scores_of(scope).order
         for known in [sampled and not np.isnan(scores.estimate[at])]
     ]
 
@@ -77,7 +84,7 @@ def _rankable(scope: Scope) -> bool:
 def _leaders(scope: Scope, scores: list[Score], labels: HumanLabels | None) -> list[str]:
     if not _rankable(scope):
         return []
-    if np.isnan(scope.ranking.leads.estimate).all():
+    if np.isnan(scores_of(scope).ranking.leads.estimate).all():
         return ["They have no scored item in common, so they cannot be compared."]
     first = [score.system for score in scores if score.best_rank == 1]
     if len(first) == len(scores):

@@ -26,7 +26,7 @@ from validity.engine.audit.binding import BoundClaim, bind, checks_cited, readab
 from validity.engine.audit.claims import Bench
 from validity.engine.audit.columns_read import columns_read
 from validity.engine.audit.gaps import DEFINITION, repeat_on_fewer_rows
-from validity.engine.audit.overview import scores_of, summary_of
+from validity.engine.audit.overview import scores_listed, summary_of
 from validity.engine.audit.progress import Progress, silent
 from validity.engine.audit.reservations import unasked_trials
 from validity.engine.audit.steps import next_steps, weakest_link
@@ -35,6 +35,7 @@ from validity.engine.review.records import as_recorded
 from validity.files import sha256_of
 from validity.problems import InputError, Problems, suggest
 from validity.record import MISREADING, Audit, Input, Stakes
+from validity.scoring import method_named
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ def run_audit(document: Document, run: Run) -> Audit:
     for name in readable(argument):
         with problems.gather("data", name):
             run.progress(f"Reading {name}")
+            method_named(argument.data[name].scoring)
             if name not in datasets:
                 datasets[name] = load_dataset(argument.data[name], base, run.frames.get(name), name)
     claims = bind(argument, datasets, base, problems)
@@ -82,7 +84,7 @@ def run_audit(document: Document, run: Run) -> Audit:
     judged = [bench.judge(claim) for claim in claims]
     run.progress("Scoring")
     scopes = [_overview_scope(dataset, claims) for dataset in datasets.values()]
-    scores = [scores_of(scope) for scope in scopes]
+    scores = [scores_listed(scope) for scope in scopes]
     tried = [*cited.values(), *(t for claim in claims for t in unasked_trials(claim, trials))]
     summaries = [
         summary_of(scope, found, _signs(scope, tried, trials), columns_read(scope.dataset, tried))

@@ -28,6 +28,7 @@ from validity.engine.audit.run import Run, run_audit
 from validity.engine.schema import SCHEMA_FILE
 from validity.problems import counted, listed, quoted
 from validity.record import Audit, Stage, Stakes, Verdict
+from validity.scoring import scores_of
 from validity.stats.arrays import Floats, Mask
 
 # Checks of the generalization stage that bear on other claims than `scores`.
@@ -123,7 +124,7 @@ class Draft:
             "  # adopt:",
             "  #   stage: decision",
             "  #   says: We should use this system.",
-            f"  #   choose: {flow(scope.systems[scope.order[0]])}",
+            f"  #   choose: {flow(scope.systems[scores_of(scope).order[0]])}",
             f"  #   rests_on: [measures, {'leader' if 'leader' in _claims(scope) else 'scores'}]",
             "  #   evidence:",
             "  #     - check: requirement  # the least that would do",
@@ -216,7 +217,7 @@ def _claims(scope: Scope) -> dict[str, tuple[Stage, str]]:
     }
     if len(scope.systems) > 1:
         # Prose is Markdown.
-        leader = re.sub(r"([\\`*_\[\]<])", r"\\\1", scope.systems[scope.order[0]])
+        leader = re.sub(r"([\\`*_\[\]<])", r"\\\1", scope.systems[scores_of(scope).order[0]])
         leader = re.sub(r"(?<=[^\W_])\\_(?=[^\W_])", "_", leader)
         claims["order"] = (
             "generalization",

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from validity.checks.common.answer_rules import SCORERS, scores_of
+from validity.checks.common.answer_rules import SCORERS, scored_by
 from validity.checks.score.signs.sign import Sighting, Sign, Survey, answers, stated
 from validity.data.pasting import flow
 from validity.problems import counted, listed
@@ -50,7 +50,7 @@ def _rescoring(survey: Survey, systems: list[int]) -> tuple[str, int, float] | N
     kept, own = stated(responses) & stated(keys), survey.of_systems(systems)
     others = kept & ~own & ~np.isnan(rows.score)
     for rule in ("exact", "choice", "numeric", "contains"):
-        again = worst + (best - worst) * scores_of(SCORERS[rule], responses, keys)
+        again = worst + (best - worst) * scored_by(SCORERS[rule], responses, keys)
         if others.any() and (again[others] == rows.score[others]).mean() < 0.95:
             continue
         means = row_means(rows.matrix(np.where(kept, again, rows.score)))

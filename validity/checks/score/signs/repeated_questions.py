@@ -9,6 +9,7 @@ from validity.data.cells import labelled, names_of
 from validity.data.pasting import flag, paste
 from validity.problems import counted
 from validity.record import amount
+from validity.scoring import scores_of
 from validity.stats.arrays import Codes, Mask, combine, group_sums, per_group, ratio
 from validity.stats.means import Means, Sampling, differences
 from validity.stats.words import folded
@@ -68,7 +69,7 @@ def _sighting(survey: Survey, column: str, questions: int, ids: int, rows: Mask)
         lines = paste({"cluster": column}, flag("cluster", column))
         remedy = f"Count each question once: {lines}."
         if len(survey.scores) > 1:
-            first, second = scope.order[:2]
+            first, second = scores_of(scope).order[:2]
             by_item = scope.sign * (scope.matrix[first] - scope.matrix[second])
             lead = Means.of(by_item, differences(scope.scale), Sampling(clusters))[0]
             detail += (
