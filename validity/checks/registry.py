@@ -1,6 +1,5 @@
-"""Every check by name: each module in a stage's folder, and those that other packages add."""
+"""Every check by name: our own, and those that other packages add."""
 
-import pkgutil
 from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
@@ -8,25 +7,48 @@ from importlib.metadata import entry_points
 from validity.argument.threats import MEASURED_ONLY, THREATS
 from validity.checks.core.check import AnyCheck, Check
 from validity.problems import InputError, Problem, suggest
-from validity.record import STAGES
+from validity.record import Stage
+
+# Each is a module in its stage's folder, with `_` for `-`. Drafts keep this order.
+BUILT_IN: dict[Stage, list[str]] = {
+    "score": [
+        "screening",
+        "completeness",
+        "failures",
+        "agreement",
+        "rescore",
+        "protocol",
+        "item-quality",
+        "reported-scores",
+    ],
+    "construct": [
+        "coverage",
+        "invariance",
+        "item-bias",
+        "length-bias",
+        "position-bias",
+        "self-bias",
+        "baseline",
+        "contamination",
+        "convergence",
+        "dominance",
+        "known-groups",
+        "diversity",
+    ],
+    "generalization": ["comparison", "dependability", "precision", "ranking", "reruns", "headroom"],
+    "extrapolation": ["criterion", "workload"],
+    "decision": ["requirement", "aggregation", "calibration", "matrix"],
+    "consequence": ["parity"],
+}
 
 
 @cache
 def built_in() -> dict[str, AnyCheck]:
-    """In the order of the threats that they answer, stage by stage."""
-    folders = [import_module(f"validity.checks.{stage}") for stage in STAGES]
-    checks: list[AnyCheck] = [
-        import_module(f"{folder.__name__}.{module.name}").CHECK
-        for folder in folders
-        for module in pkgutil.iter_modules(folder.__path__)
-        if not (module.ispkg or module.name.startswith("_") or module.name.endswith("_text"))
-    ]
-
-    def place(check: AnyCheck) -> tuple[int, int, str]:
-        first = min(map(list(THREATS).index, check.answers), default=len(THREATS))
-        return STAGES.index(check.stage), first, check.name
-
-    return {check.name: check for check in sorted(checks, key=place)}
+    return {
+        name: import_module(f"validity.checks.{stage}.{name.replace('-', '_')}").CHECK
+        for stage, names in BUILT_IN.items()
+        for name in names
+    }
 
 
 def check_names() -> list[str]:
