@@ -1,16 +1,50 @@
-"""Writing files so that a failure loses nothing."""
+"""Reading only the files that are allowed, and writing so that a failure loses nothing."""
 
 import glob
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from validity.problems import InputError, Problem
 
+_WITHIN: ContextVar[Path | None] = ContextVar("within", default=None)
+
+
+@contextmanager
+def confinement(folder: str | os.PathLike[str] | None) -> Iterator[None]:
+    """While it lasts, `confined` refuses whatever lies outside the folder. None changes nothing."""
+    if folder is not None and not os.path.isdir(folder):  # noqa: PTH112 - False for any text
+        mend = "Give `--within` the folder that holds the files."
+        raise InputError(Problem("There is no such folder.", mend, file=Path(folder).as_posix()))
+    token = _WITHIN.set(_WITHIN.get() if folder is None else Path(folder))
+    try:
+        yield
+    finally:
+        _WITHIN.reset(token)
+
+
+def confined(path: Path) -> Path:
+    """Call this before a path is opened or listed. A refusal does not tell whether it exists."""
+    if (folder := _WITHIN.get()) is not None and not lies_in(path, folder):
+        cause = f"This path leads outside `{folder.as_posix()}`, so it was not opened."
+        mend = "Ask for a copy of the file inside that folder, or widen `--within`."
+        raise InputError(Problem(cause, mend, file=path.as_posix()))
+    return path
+
+
+def lies_in(path: Path, folder: Path) -> bool:
+    """Once every link is followed."""
+    try:
+        return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+    except (OSError, ValueError):  # no file can have such a name
+        return False
+
 
 def sha256_of(path: Path) -> str:
-    with path.open("rb") as stream:
+    with confined(path).open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
