@@ -59,3 +59,12 @@ def many_tests_table(title: str, tests: int) -> Table:
     return Table(
         title, {"tests": [tests], chance: [chance_of_false_finding(tests)]}, {chance: "share"}
     )
+
+
+def heatmap_chart(title: str, table: str, x: str, y: str, value: str) -> Chart:
+    return Chart(kind="heatmap", title=title, table=table, x=x, y=y, value=value)
+
+
+def systems_scatter(title: str, table: str, x: str, y: str) -> Chart:
+    """A point for each system, of a table that has the column `system`."""
+    return Chart(kind="scatter", title=title, table=table, x=x, y=y, series="system")
