@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from validity.checks.core.measurement import Untested
+from validity.checks.common import item_texts_text as text
 from validity.data.dataset import Filter
 from validity.data.scope import Scope
 
@@ -17,13 +17,12 @@ def usual_column(scope: Scope) -> str | None:
 def item_texts(scope: Scope, column: str | None) -> tuple[str, list[str]]:
     """The column, and the text of each of `scope.items` in the form that enters the score."""
     column = column or usual_column(scope)
-    remedy = "Give each item's text in a column of `items`, and name it in `text`."
     if column is None:
-        raise Untested("The items' texts are not given.", remedy)
+        raise text.no_column()
     own = scope
     if scope.reference is not None and scope.dataset.level(column) == "row":
         own = scope.narrowed(Filter("variant", frozenset([scope.reference])))
     texts = dict(zip(own.items, np.asarray(own.item_labels(column)), strict=True))
     if not any(texts.values()):
-        raise Untested(f"No item has a text in `{column}`.", remedy)
+        raise text.all_blank(column)
     return column, [texts.get(item, "") for item in scope.items]

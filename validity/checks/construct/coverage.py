@@ -1,23 +1,23 @@
 """Do the items sample every part of the ability?"""
 
 import re
-from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
 
 from validity.argument.model import Facets
+from validity.checks.construct import coverage_text as text
+from validity.checks.construct.coverage_text import Facts
 from validity.checks.core import needs
 from validity.checks.core.check import Check, as_it_is
 from validity.checks.core.exhibits import ordered_table
-from validity.checks.core.measurement import Bar, Measurement, Table, Untested
+from validity.checks.core.measurement import Bar, Measurement, Table
 from validity.checks.core.options import Column, Options, setting_of
-from validity.checks.core.wording import Remedy, Result, Wording
 from validity.data.cells import names_of
 from validity.data.scope import Scope
-from validity.problems import counted, listed
-from validity.record import Chart, Weighting, figure
+from validity.record import Chart, Weighting
 from validity.scoring import scores_of
 from validity.stats.arrays import Codes, Floats, Mask, row_means
 from validity.stats.effects import Interval
@@ -49,21 +49,10 @@ class CoverageOptions(Options):
         return self
 
 
-@dataclass(frozen=True)
-class Facts:
-    facets: list[str]  # the least covered first, as are the arrays
-    counts: Codes
-    targets: Floats
-    ratios: Floats
-    items: int
-
-
 def measure(scope: Scope, options: CoverageOptions) -> Measurement[Facts]:
     if not options.facets:
-        raise Untested(
-            "The argument names no facets.", "List the ability's parts, in `construct.facets`."
-        )
-    needs.column(scope, options.by, f"Label each item with its facet (column `{options.by}`).")
+        raise text.no_facets()
+    needs.column(scope, options.by, text.label_the_items(options.by))
     wanted = (
         options.facets if isinstance(options.facets, dict) else dict.fromkeys(options.facets, 1.0)
     )
@@ -79,7 +68,7 @@ def measure(scope: Scope, options: CoverageOptions) -> Measurement[Facts]:
     present = [at for at in range(len(facets)) if not np.isnan(scores[at]).any()]
     tables = {
         "facets": ordered_table(
-            "Items in each facet",
+            text.FACETS,
             order,
             {"facet": facets, "items": counts},
             {"share": shares, "target": targets, "coverage": ratios},
@@ -88,21 +77,18 @@ def measure(scope: Scope, options: CoverageOptions) -> Measurement[Facts]:
     }
     if outside:
         tables["outside"] = Table(
-            "Labels that are no facet",
-            {"label": list(outside), "items": list(outside.values())},
-            most=50,
+            text.OUTSIDE, {"label": list(outside), "items": list(outside.values())}, most=50
         )
     weighting = None
     if present:
         reweighted = targets[present] @ scores[present] / targets[present].sum()
         columns = {"score": row_means(scope.matrix), "reweighted": reweighted}
         columns |= {f"facet {facets[at]}": scores[at] for at in present}
-        title = "Scores by facet, and reweighted to the targets of the facets that have items"
         tables["scores"] = ordered_table(
-            title, scores_of(scope).order, {"system": scope.systems}, columns
+            text.SCORES, scores_of(scope).order, {"system": scope.systems}, columns
         )
         weighting = Weighting(
-            title="Weight of each facet",
+            title=text.WEIGHTS,
             unit=scope.unit,
             weights={facets[at]: float(targets[at]) for at in present},
             values={
@@ -110,28 +96,27 @@ def measure(scope: Scope, options: CoverageOptions) -> Measurement[Facts]:
                 for s, system in enumerate(scope.systems)
             },
         )
+    facts = Facts(
+        list(facets[order]),
+        counts[order],
+        targets[order],
+        scope.item_count,
+        lambda threshold: np.array([_BAR.passes(ratio, threshold) for ratio in ratios[order]]),
+        partial(_items_to_add, counts[order], targets[order], scope.item_count, options.min_items),
+    )
     lenient = (
-        f"`coverage` counts a facet from {counted(options.min_items, 'item')}, not the usual "
-        f"{_MIN_ITEMS}."
+        [text.lenient(options.min_items, _MIN_ITEMS)] if options.min_items < _MIN_ITEMS else []
     )
     return Measurement(
         Interval(float(ratios.min())),
-        Facts(list(facets[order]), counts[order], targets[order], ratios[order], scope.item_count),
+        facts,
         tables,
         [
             Chart(
-                kind="bars",
-                title="Each facet's share of the items, against its target",
-                table="facets",
-                x="coverage",
-                y="facet",
-                reference=1,
+                kind="bars", title=text.SHARES, table="facets", x="coverage", y="facet", reference=1
             )
         ],
-        reservations=[
-            *([lenient] if options.min_items < _MIN_ITEMS else []),
-            *_unweighted(scope, members),
-        ],
+        reservations=[*lenient, *_unweighted(scope, members)],
         weighting=weighting,
     )
 
@@ -140,8 +125,7 @@ def _unweighted(scope: Scope, members: Mask) -> list[str]:
     strata = scope.sampling.strata
     used = set[int]() if strata is None else set(strata[members.any(axis=0)])
     groups = [group for at, group in enumerate(scope.mix) if at in used and not scope.mix[group]]
-    said = f"`coverage` counts the items of {listed(groups, 3)}, which the `weights` leave out."
-    return [said] if groups else []
+    return [text.unweighted(groups)] if groups else []
 
 
 def _members(scope: Scope, column: str, facets: list[str]) -> tuple[Mask, dict[str, int]]:
@@ -166,64 +150,30 @@ def _plain(label: str) -> str:
     return re.sub(r"[\s_-]+", " ", label.strip(" []\"'")).casefold()
 
 
-def _items_to_add(facts: Facts, threshold: float, least: int) -> Codes:
+def _items_to_add(
+    present: Codes, targets: Floats, items: int, least: int, threshold: float
+) -> Codes:
     """Items added to one facet thin out the others, so repeat until none falls short."""
-    counts = facts.counts
+    counts = present
     for _ in range(1000):
-        total = facts.items + (counts - facts.counts).sum()
-        needed = np.maximum(np.ceil(min(threshold, 0.99) * facts.targets * total - 1e-9), least)
+        total = items + (counts - present).sum()
+        needed = np.maximum(np.ceil(min(threshold, 0.99) * targets * total - 1e-9), least)
         if (counts >= needed).all():
             break
         counts = np.maximum(counts, needed).astype(int)
-    return counts - facts.counts
-
-
-def describe(result: Result[CoverageOptions, Facts]) -> Wording:
-    facts = result.facts
-    covered = [
-        f
-        for f, share in zip(facts.facets, facts.ratios, strict=True)
-        if _BAR.passes(share, result.threshold)
-    ]
-    thinnest = (
-        f"{facts.facets[0]} has {facts.counts[0]:,} of the {counted(facts.items, 'item')}, "
-        f"against a target of {figure(facts.targets[0], 'share')}"
-    )
-    if result.supported:
-        return Wording(f"Every facet is covered. The thinnest: {thinnest}.")
-    absent = [facet for facet, count in zip(facts.facets, facts.counts, strict=True) if not count]
-    detail = f"There are no items on {listed(absent, 8)}" if absent else f"The thinnest: {thinnest}"
-    added = _items_to_add(facts, result.threshold, result.options.min_items)
-    wanted = listed(
-        (f"{more:,} on {facet}" for facet, more in zip(facts.facets, added, strict=True) if more), 8
-    )
-    return Wording(
-        f"The items cover {len(covered)} of the {counted(len(facts.facets), 'facet')}. {detail}.",
-        f"The score speaks for {listed(covered[::-1], 8)} only."
-        if covered
-        else "The score speaks for these items only, and for none of the facets.",
-        Remedy(
-            f"Add at least {counted(int(added.sum()), 'item')}: {wanted}.",
-            {"items": int(added.sum())},
-        ),
-    )
+    return counts - present
 
 
 CHECK = Check(
     name="coverage",
     stage="construct",
-    question="Do the items sample every part of the ability?",
-    assumes="Every facet of the ability has a fair share of the items.",
     answers=["underrepresentation"],
     options=CoverageOptions,
-    needs=[needs.items, needs.scores],
+    needs=[needs.items, needs.item_means, needs.scores],
     measure=measure,
-    describe=describe,
-    statistic="least covered facet's share of the items, as a share of its target",
     unit="share",
     bar=_BAR,
-    method="A count of the items that have a score. Targets are equal unless given. "
-    "More items of a kind that is already covered cannot raise it.",
     draft=as_it_is,
     outlasts_failures=True,
+    **text.WORDS,
 )

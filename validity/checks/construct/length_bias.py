@@ -1,39 +1,30 @@
 """Does the judge reward length more, or less, than people do?"""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
-from validity.argument import plans
+from validity.checks.construct import length_bias_text as text
+from validity.checks.construct.length_bias_text import Facts
 from validity.checks.core import needs
 from validity.checks.core.check import Check, where_given
+from validity.checks.core.exhibits import systems_scatter
 from validity.checks.core.measurement import WITHIN_MARGIN, Measurement, Table, Untested
 from validity.checks.core.options import NumberColumn, Options
-from validity.checks.core.wording import Remedy, Result, Wording, add_items, between
 from validity.data.cells import names_of
 from validity.data.rows import Rows
 from validity.data.scope import Scope
-from validity.problems import InputError, Problem, counted, listed
-from validity.record import Chart, Verdict, amount
+from validity.record import Chart, Verdict
 from validity.scoring import scores_of
 from validity.stats.arrays import Floats, compact, group_means, ratio, row_means
 from validity.stats.effects import Estimates, Limits
 from validity.stats.order import descending, ranks_of
-from validity.stats.planning import growth_to_settle, more_needed
+from validity.stats.planning import growth_to_settle
 from validity.stats.slopes import slope
 
 _BANDS = 10
-_PADDING = "add a variant that pads each answer without improving it, and run `invariance`"
-_SCATTER = Chart(
-    kind="scatter",
-    title="Score against mean length",
-    table="systems",
-    x="mean length",
-    y="score",
-    series="system",
-)
+_SCATTER = systems_scatter(text.SCATTER, "systems", "mean length", "score")
 
 
 class LengthBiasOptions(Options):
@@ -43,43 +34,25 @@ class LengthBiasOptions(Options):
     """The column with people's scores for the same answers, on the same scale. A sample will do."""
 
 
-@dataclass(frozen=True)
-class Facts:
-    gain: Estimates  # of the longest-winded system over the briefest, beyond what people give
-    longest: str
-    briefest: str
-    lacking: list[str]  # systems and judges without a labelled answer
-    labels: int
-    all_labelled: bool
-
-
 def measure(scope: Scope, options: LengthBiasOptions) -> Measurement[Facts]:
-    remedy = f"Record the length of each answer (column `{options.length}`)."
-    needs.column(scope, options.length, remedy)
+    needs.column(scope, options.length, text.record_lengths(options.length))
     rows = scope.rows.scored()
     rows = rows.select(~np.isnan(rows.numbers(options.length)))
     lengths = rows.matrix(rows.numbers(options.length))
     means = row_means(lengths)
     if (~np.isnan(means)).sum() < 2:
-        raise Untested("Fewer than two systems have answers with a length and a score.", remedy)
+        raise text.too_few_systems(options.length)
     if math.isclose(np.nanmax(means), np.nanmin(means)):
-        raise Untested(
-            "The systems' answers are equally long on average.",
-            f"To see whether length would pay, {_PADDING}.",
-            plan=plans.PADDED,
-        )
+        raise text.equally_long()
     labelled = _labelled(scope, rows, options, means)
     x = labelled.numbers(options.length)
     gap = labelled.score - labelled.numbers(options.against)
     answers = ~np.isnan(labelled.matrix())
-    needs.several_usable(scope, answers.sum(axis=0) > 0, f"a label in `{options.against}`")
-    needs.several_usable(scope, (~np.isnan(lengths)).sum(axis=0) > 1, "answers from two systems")
+    needs.several_usable(scope, answers.sum(axis=0) > 0, text.a_label_in(options.against))
+    needs.several_usable(scope, (~np.isnan(lengths)).sum(axis=0) > 1, text.SHARED)
     fit = slope(x, gap, scope.draws[labelled.item])
     if not math.isfinite(fit.error):
-        raise Untested(
-            "The answers that people labelled hardly differ in length.",
-            f"Have people score both long and short answers (column `{options.against}`).",
-        )
+        raise text.labelled_alike(options.against)
     longest, briefest = int(np.nanargmax(means)), int(np.nanargmin(means))
     span, labels = means[longest] - means[briefest], int(answers.sum())
     # Judge and people may disagree too rarely for a sample to show it: allow for two such answers.
@@ -94,33 +67,37 @@ def measure(scope: Scope, options: LengthBiasOptions) -> Measurement[Facts]:
         return estimate - reach, estimate + reach
 
     judges = {*names_of(scope.rows.labels("judge"))} - {*names_of(labelled.labels("judge"))}
+    gain = Estimates(estimate, limits)
     facts = Facts(
-        Estimates(estimate, limits),
+        gain,
         scope.systems[longest],
         scope.systems[briefest],
-        [scope.systems[at] for at in np.flatnonzero(~answers.any(axis=1))]
-        + [f"judge {name or '(blank)'}" for name in sorted(judges)],
+        [scope.systems[at] for at in np.flatnonzero(~answers.any(axis=1))],
+        sorted(judges),
         labels,
         all_labelled=len(labelled) == len(rows),
+        growth=lambda threshold: growth_to_settle(gain, -threshold, threshold),
     )
-    title = "Scores and ranks at equal length, taking out what the judge adds to people's view"
-    tables = {"systems": _systems(scope, means, fit.estimate, title), "lengths": _bands(x, gap)}
+    tables = {
+        "systems": _systems(scope, means, fit.estimate, text.SYSTEMS),
+        "lengths": _bands(x, gap),
+    }
     if labelled.varies("judge"):
         tables["judges"] = _judges(labelled, x, gap, span)
     bands = Chart(
         kind="lines",
-        title="Judge minus people, by the length of the answer",
+        title=text.BANDS_CHART,
         table="lengths",
         x="length",
         y="judge minus people",
         reference=0,
     )
     return Measurement(
-        facts.gain.largest_absolute(),
+        gain.largest_absolute(),
         facts,
         tables,
         [bands, _SCATTER],
-        at_best=Verdict.UNTESTED if facts.lacking else Verdict.SUPPORTED,
+        at_best=Verdict.UNTESTED if facts.unlabelled_systems or judges else Verdict.SUPPORTED,
     )
 
 
@@ -132,10 +109,7 @@ def _labelled(scope: Scope, rows: Rows, options: LengthBiasOptions, means: Float
     low, high = sorted(scope.ends)
     needs.other_labels(scope, against)
     if (outside := (human < low) | (human > high)).any():
-        cause = (
-            f"`{against}` holds {human[outside].max():g}, outside the scale of {low:g} to {high:g}."
-        )
-        raise InputError(Problem(cause, "Put people's scores on the same scale as the judge's."))
+        raise text.off_the_scale(against, human[outside].max(), low, high)
     return rows.select(~np.isnan(human))
 
 
@@ -143,17 +117,8 @@ def _association(scope: Scope, rows: Rows, options: LengthBiasOptions, means: Fl
     """Longer answers may simply be better, so without labels there is no verdict."""
     trend = slope(rows.numbers(options.length), rows.score, rows.item).estimate
     gain = trend * (np.nanmax(means) - np.nanmin(means))
-    title = "Scores and ranks at equal length. This also takes out any real merit in longer answers"
-    return Untested(
-        "There are no human labels to hold the judge to. Answers as long as the wordiest "
-        f"system's tend to score {amount(abs(gain), scope.unit)} "
-        f"{'lower' if gain < 0 else 'higher'} than answers as short as the briefest's, but that "
-        "may be their quality and not their length.",
-        f"Have people score a sample of the answers (column `{options.against}`), or {_PADDING}.",
-        tables={"systems": _systems(scope, means, trend, title)},
-        charts=[_SCATTER],
-        plan=plans.PADDED,
-    )
+    tables = {"systems": _systems(scope, means, trend, text.SYSTEMS_UNLABELLED)}
+    return text.no_labels(gain, scope.unit, options.against, tables, [_SCATTER])
 
 
 def _span_variance(scope: Scope, lengths: Floats, means: Floats) -> float:
@@ -188,7 +153,7 @@ def _bands(x: Floats, gap: Floats) -> Table:
     edges = np.quantile(x, np.arange(1, _BANDS) / _BANDS)
     band, size = compact(np.searchsorted(edges, x))
     return Table(
-        "Judge minus people, from the shortest answers to the longest",
+        text.BANDS,
         {
             "length": group_means(band, x, size),
             "judge minus people": group_means(band, gap, size),
@@ -206,90 +171,22 @@ def _judges(rows: Rows, x: Floats, gap: Floats, span: float) -> Table:
     gains = span * ratio(np.bincount(codes, x * gap), variation.round(12))
     order = descending(np.abs(gains))
     return Table(
-        "What each judge adds for the longest answers over the shortest. The score averages them",
+        text.JUDGES,
         {"judge": judge.categories[order], "gain from length": gains[order]},
         {"gain from length": "score"},
-    )
-
-
-def describe(result: Result[LengthBiasOptions, Facts]) -> Wording:
-    facts, unit = result.facts, result.unit
-    gain = facts.gain[0]
-    leaning = "longer" if result.scope.sign * gain.estimate > 0 else "shorter"
-    summary = (
-        "Compared with people, the judge's taste for length moves the score of the wordiest "
-        f"system ({facts.longest}) against the briefest ({facts.briefest}) by "
-        f"{amount(gain.estimate, unit)} (95% interval {between(gain, unit)}). The margin is "
-        f"{result.limit}."
-    )
-    if result.main is Verdict.REFUTED:
-        if leaning == "shorter":
-            summary += (
-                " A judge that is only worse than people at seeing merit can also look like this."
-            )
-        return Wording(
-            summary,
-            f"The scores are those of a judge that likes {leaning} answers more than people do. "
-            f"Gaps of under {amount(abs(gain.estimate), unit)} between systems may come from "
-            "length alone.",
-            Remedy(
-                "Change the judge or its rubric, or hold all answers to one length. To confirm the "
-                f"cause, {_PADDING}.",
-                plan=plans.PADDED,
-            ),
-        )
-    if facts.lacking:
-        lacking = listed(facts.lacking, 3)
-        return Wording(
-            f"{summary} No answer has both a length and a label for {lacking}.",
-            remedy=f"Record lengths, and have people score some answers, for {lacking}.",
-        )
-    if result.supported:
-        return Wording(f"{summary} A liking for length that people share would not show here.")
-    assert result.statistic.high is not None
-    return Wording(
-        summary,
-        "Compared with people, length moves no gap between systems by more than "
-        f"{amount(result.statistic.high, unit)}.",
-        _remedy(result),
-    )
-
-
-def _remedy(result: Result[LengthBiasOptions, Facts]) -> Remedy:
-    facts = result.facts
-    growth = growth_to_settle(facts.gain, -result.threshold, result.threshold)
-    more = more_needed(facts.labels, growth)
-    if facts.all_labelled or more is None or result.scope.dataset.spec.cluster:
-        return add_items(
-            result.scope,
-            growth,
-            "settle whether length matters, with people labelling the same share of answers",
-        )
-    return Remedy(
-        f"Have people score about {counted(more, 'more answer')}, on items not yet labelled, to "
-        "settle whether length matters.",
-        {"labels": more},
     )
 
 
 CHECK = Check(
     name="length-bias",
     stage="construct",
-    question="Does the judge reward length more, or less, than people do?",
-    assumes="Compared with people, the judge's taste for length moves no gap between systems by "
-    "more than the margin.",
     answers=["irrelevant-variance"],
     options=LengthBiasOptions,
-    needs=[needs.drawn, needs.rivals, needs.scale, needs.varied_scores],
+    needs=[needs.drawn, needs.item_means, needs.rivals, needs.scale, needs.varied_scores],
     measure=measure,
-    describe=describe,
-    statistic="change that length makes to the gap between the wordiest system and the briefest",
     unit="score",
     bar=WITHIN_MARGIN,
-    method="The slope of the judge's score minus people's on length, times the range of the "
-    "systems' mean lengths. Its t interval is a jackknife over items, or over `cluster`, widened "
-    "for the error in that range and for disagreements too rare to have been seen. It cannot "
-    "show a bias that people share.",
     draft=where_given("length"),
     outlasts_failures=True,
+    **text.WORDS,
 )

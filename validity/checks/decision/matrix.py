@@ -1,28 +1,28 @@
 """Was every system measured on every metric in every scenario?"""
 
 import math
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from validity.checks.core import needs
 from validity.checks.core.check import Check
-from validity.checks.core.exhibits import chance_of_false_finding, many_tests_table
-from validity.checks.core.measurement import Bar, Measurement, Table, Units, Untested
+from validity.checks.core.exhibits import (
+    heatmap_chart,
+    many_tests_table,
+)
+from validity.checks.core.measurement import Bar, Measurement, Table, Units
 from validity.checks.core.options import Column, NumberColumn, Options
-from validity.checks.core.wording import Remedy, Result, Wording
+from validity.checks.decision import matrix_text as text
+from validity.checks.decision.matrix_text import Facts
 from validity.data.cells import among, names_of
-from validity.data.dataset import Metric
 from validity.data.rows import Rows
 from validity.data.scope import Scope
 from validity.data.spec import Some
-from validity.problems import counted, listed
-from validity.record import Chart, figure
 from validity.stats.arrays import Floats, Mask, combine, group_means, per_group
 from validity.stats.effects import Interval
 
 _MOST_SCENARIOS = 1000
-_DIRECTIONS = {True: "higher", False: "lower", None: None}
 
 
 class MatrixOptions(Options):
@@ -32,50 +32,36 @@ class MatrixOptions(Options):
     """The metrics. By default, all that the data set declares."""
 
 
-@dataclass(frozen=True)
-class Facts:
-    scenarios: list[str]
-    metrics: list[str]
-    full: Mask  # scenarios × metrics: every system has the cell
-
-
 def measure(scope: Scope, options: MatrixOptions) -> Measurement[Facts]:
     by, declared = options.by, scope.dataset.declared
-    remedy = f"Name the scenario of each row (column `{by}`)."
-    needs.column(scope, by, remedy)
+    needs.column(scope, by, text.name_the_scenarios(by))
     names = list(dict.fromkeys(options.show or declared))
     scopes = [scope.with_metric(name) for name in names]
     scenarios = _scenarios(scope, by)
     if not scenarios:
-        raise Untested(f"No row has a `{by}`.", remedy)
+        raise text.no_scenarios(by)
     needs.few_values(by, len(scenarios), _MOST_SCENARIOS)
     if len(scenarios) * len(names) < 2:
-        raise Untested(
-            "One scenario and one metric make no matrix.",
-            "Add scenarios, or declare more `metrics`.",
-        )
+        raise text.one_cell()
     values = np.stack([_means(own, by, scenarios) for own in scopes], axis=-1)
-    facts = Facts(scenarios, names, np.isnan(values).sum(axis=0) == 0)
+    full = np.isnan(values).sum(axis=0) == 0
+    facts = Facts(scenarios, names, full, partial(_cells_to_fill, full))
     reservations = []
-    if hidden := [f"`{name}`" for name in declared if name not in names]:
-        reservations.append(f"`matrix` leaves out {listed(hidden)}.")
+    if hidden := [name for name in declared if name not in names]:
+        reservations.append(text.hidden_metrics(hidden))
     if blank := int(among(_rows(scope, by).labels(by), [""]).sum()):
-        reservations.append(f"`matrix` leaves out {counted(blank, 'row')} with no `{by}`.")
-    chart = Chart(
-        kind="heatmap",
-        title="Share of the systems measured",
-        table="cells",
-        x="metric",
-        y="scenario",
-        value="systems measured",
-    )
+        reservations.append(text.blank_rows(blank, by))
     return Measurement(
         Interval(float(facts.full.mean())),
         facts,
         _tables(scope, facts, values, scopes),
-        [chart],
+        [heatmap_chart(text.CELLS_CHART, "cells", "metric", "scenario", "systems measured")],
         reservations=reservations,
     )
+
+
+def _cells_to_fill(full: Mask, threshold: float) -> int:
+    return max(math.ceil(min(threshold, 1) * full.size - 1e-9) - int(full.sum()), 1)
 
 
 def _rows(scope: Scope, by: str) -> Rows:
@@ -117,7 +103,7 @@ def _tables(scope: Scope, facts: Facts, values: Floats, scopes: list[Scope]) -> 
     }
     tables = {
         "matrix": Table(
-            "Each system's mean in each scenario. A blank is a hole",
+            text.MEANS,
             {
                 "scenario": scenarios.repeat(len(systems)),
                 "system": np.tile(systems, len(scenarios)),
@@ -127,7 +113,7 @@ def _tables(scope: Scope, facts: Facts, values: Floats, scopes: list[Scope]) -> 
             most=2000,
         ),
         "cells": Table(
-            "Share of the systems measured in each cell",
+            text.CELLS,
             {
                 "scenario": scenarios.repeat(len(metrics)),
                 "metric": np.tile(metrics, len(scenarios)),
@@ -137,87 +123,39 @@ def _tables(scope: Scope, facts: Facts, values: Floats, scopes: list[Scope]) -> 
             most=2000,
         ),
         "metrics": Table(
-            "What each metric means",
+            text.METRICS,
             {
                 "metric": metrics,
-                "definition": [own.metric.definition or "not stated" for own in scopes],
-                "scale": [_scale(own.metric) for own in scopes],
-                "better": [_DIRECTIONS[own.metric.higher_is_better] for own in scopes],
+                "definition": [own.metric.definition or text.UNDEFINED for own in scopes],
+                "scale": [text.scale_of(own.metric) for own in scopes],
+                "better": [text.BETTER[own.metric.higher_is_better] for own in scopes],
                 "scenarios": facts.full.sum(axis=0),
             },
         ),
-        "tests": many_tests_table(
-            "If each full cell were an independent test, read without correction",
-            int(facts.full.sum()),
-        ),
+        "tests": many_tests_table(text.TESTS, int(facts.full.sum())),
     }
     if not facts.full.all():
         rows, columns = np.nonzero(~facts.full)
         lacking = (~measured[:, rows, columns]).T
         tables["holes"] = Table(
-            "Holes",
+            text.HOLES,
             {
                 "scenario": scenarios[rows],
                 "metric": metrics[columns],
-                "lacking": ["all" if who.all() else listed(systems[who], 3) for who in lacking],
+                "lacking": [text.lacking(list(systems[who]), len(systems)) for who in lacking],
             },
         )
     return tables
 
 
-def _scale(metric: Metric) -> str | None:
-    return None if metric.scale is None else f"{metric.scale[0]:g} to {metric.scale[1]:g}"
-
-
-def describe(result: Result[MatrixOptions, Facts]) -> Wording:
-    facts, full = result.facts, result.facts.full
-    count = int(full.sum())
-    summary = (
-        f"Every system was measured in {count:,} of {full.size:,} cells "
-        f"({counted(len(facts.scenarios), 'scenario')} × {counted(len(facts.metrics), 'metric')}), "
-        f"or {result.found}; at least {result.limit} is needed."
-    )
-    if count > 1:
-        chance = chance_of_false_finding(count)
-        said = figure(chance, "share") if chance < 0.9995 else "nearly 100%"
-        summary += f" With a test in each, the chance of at least one false finding is {said}."
-    if result.supported:
-        return Wording(summary)
-    whole = [name for name, cells in zip(facts.metrics, full.T, strict=True) if cells.all()]
-    holes = (~full).sum(axis=0)
-    thinnest = [facts.metrics[at] for at in np.argsort(-holes, kind="stable")[:3] if holes[at]]
-    more = max(math.ceil(min(result.threshold, 1) * full.size - 1e-9) - count, 1)
-    return Wording(
-        summary,
-        f"The systems can be compared in every scenario on {listed(whole, 8)} only."
-        if whole
-        else f"The systems can be compared in {counted(count, 'cell')} only, and on no metric "
-        "throughout.",
-        Remedy(
-            f"Fill at least {counted(more, 'more cell')} for every system. Most holes are in "
-            f"{listed(thinnest)}.",
-            {"cells": more},
-        ),
-    )
-
-
 CHECK = Check(
     name="matrix",
     stage="decision",
-    question="Was every system measured on every metric in every scenario?",
-    assumes=lambda options: (
-        f"For each {options.by}, every system was measured on {{metric}} and the other metrics, "
-        "with few holes."
-    ),
     options=MatrixOptions,
     needs=[needs.sound_rows],
     measure=measure,
-    describe=describe,
-    statistic="share of the scenario × metric cells that every system has",
     unit="share",
     bar=Bar("at_least", (0.7, 0.8, 0.9)),
-    method="A count. A cell is full where every system has at least one value of the metric in the "
-    "scenario, which says nothing of how precise or how good those values are. Scenarios that the "
-    "`items` table lists count even if nobody ran them.",
     outlasts_failures=True,
+    **text.WORDS,
 )

@@ -5,7 +5,6 @@ from typing import Literal
 
 import numpy as np
 
-from validity.checks.core.measurement import Untested
 from validity.data.cells import names_of
 from validity.data.scope import Scope
 from validity.stats.arrays import Codes, Floats, Mask, combine, group_means, per_group
@@ -44,16 +43,17 @@ class Roles:
                 self.authors = self._holders(names_of(author))
                 self.author_of = per_group(rows.item, author.codes, len(scope.items))
 
+    @property
+    def too_sparse(self) -> bool:
+        """`merit` would be huge, and nearly all blank."""
+        size = len(self.judges.names) * self._scope.matrix.size
+        return size > max(20 * len(self._scope.rows), 5_000_000)
+
     def merit(self) -> Floats:
         """Judges × systems × items, with more better."""
         scope, rows = self._scope, self._scope.rows
         shape = len(self.judges.names), *scope.matrix.shape
         size = shape[0] * scope.matrix.size
-        if size > max(20 * len(rows), 5_000_000):
-            raise Untested(
-                f"There are {shape[0]:,} judges, each with too few of the answers.",
-                "Give judges of one kind, such as all human raters, one name.",
-            )
         cell = rows.labels("judge").codes.astype(np.int64) * scope.matrix.size + rows.cell
         return scope.sign * group_means(cell, rows.score, size).reshape(shape).round(12)
 

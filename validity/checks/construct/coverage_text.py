@@ -1,0 +1,82 @@
+"""The words of `coverage`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import compress
+
+from validity.checks.core.measurement import Untested
+from validity.checks.core.wording import Found, Remedy, Wording, Words
+from validity.problems import counted, listed
+from validity.record import figure
+from validity.stats.arrays import Codes, Floats, Mask
+
+FACETS = "Items in each facet"
+OUTSIDE = "Labels that are no facet"
+SCORES = "Scores by facet, and reweighted to the targets of the facets that have items"
+WEIGHTS = "Weight of each facet"
+SHARES = "Each facet's share of the items, against its target"
+
+
+@dataclass(frozen=True)
+class Facts:
+    facets: list[str]  # the least covered first, as are the arrays
+    counts: Codes
+    targets: Floats
+    items: int
+    covered: Callable[[float], Mask]  # at a threshold
+    to_add: Callable[[float], Codes]  # the items that each facet needs to meet a threshold
+
+
+def no_facets() -> Untested:
+    return Untested(
+        "The argument names no facets.", "List the ability's parts, in `construct.facets`."
+    )
+
+
+def label_the_items(column: str) -> str:
+    return f"Label each item with its facet (column `{column}`)."
+
+
+def lenient(least: int, usual: int) -> str:
+    return f"`coverage` counts a facet from {counted(least, 'item')}, not the usual {usual}."
+
+
+def unweighted(groups: list[str]) -> str:
+    return f"`coverage` counts the items of {listed(groups, 3)}, which the `weights` leave out."
+
+
+def describe(result: Found[Facts]) -> Wording:
+    facts = result.facts
+    covered = list(compress(facts.facets, facts.covered(result.threshold)))
+    thinnest = (
+        f"{facts.facets[0]} has {facts.counts[0]:,} of the {counted(facts.items, 'item')}, "
+        f"against a target of {figure(facts.targets[0], 'share')}"
+    )
+    if result.supported:
+        return Wording(f"Every facet is covered. The thinnest: {thinnest}.")
+    absent = [facet for facet, count in zip(facts.facets, facts.counts, strict=True) if not count]
+    detail = f"There are no items on {listed(absent, 8)}" if absent else f"The thinnest: {thinnest}"
+    added = facts.to_add(result.threshold)
+    wanted = listed(
+        (f"{more:,} on {facet}" for facet, more in zip(facts.facets, added, strict=True) if more), 8
+    )
+    return Wording(
+        f"The items cover {len(covered)} of the {counted(len(facts.facets), 'facet')}. {detail}.",
+        f"The score speaks for {listed(covered[::-1], 8)} only."
+        if covered
+        else "The score speaks for these items only, and for none of the facets.",
+        Remedy(
+            f"Add at least {counted(int(added.sum()), 'item')}: {wanted}.",
+            {"items": int(added.sum())},
+        ),
+    )
+
+
+WORDS = Words(
+    question="Do the items sample every part of the ability?",
+    assumes="Every facet of the ability has a fair share of the items.",
+    statistic="least covered facet's share of the items, as a share of its target",
+    method="A count of the items that have a score. Targets are equal unless given. "
+    "More items of a kind that is already covered cannot raise it.",
+    describe=describe,
+)
