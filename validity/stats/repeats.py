@@ -1,12 +1,13 @@
 """The repeated runs of each cell, and pass rates over several runs."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from validity.stats.arrays import Codes, Floats, group_sums, ratio, row_means
+from validity.stats.arrays import Codes, Floats, combine, group_sums, per_group, ratio, row_means
 
 
 @dataclass(frozen=True)
@@ -47,3 +48,15 @@ def pass_all(passes: Floats, runs: Floats, k: int) -> Floats:
 def pass_any(passes: Floats, runs: Floats, k: int) -> Floats:
     """pass@k: the unbiased chance that at least one of k runs passes."""
     return 1 - pass_all(runs - passes, runs, k)
+
+
+def mean_over_items(
+    rate: Callable[[Floats, Floats, int], Floats], passes: Floats, runs: Floats, ks: range
+) -> Floats:
+    """`pass_any` or `pass_all` for each system and k, from counts that are systems × items."""
+    # Cells with the same runs and passes have the same chances, so count each kind once.
+    kind, kinds = combine([runs.ravel().astype(np.int32), passes.ravel().astype(np.int32)])
+    counts = np.array([group_sums(own, None, kinds) for own in kind.reshape(runs.shape)])
+    passes, runs = (per_group(kind, each.ravel(), kinds) for each in (passes, runs))
+    chances = np.array([rate(passes, runs, k) for k in ks]).T
+    return ratio(counts @ np.nan_to_num(chances), counts @ ~np.isnan(chances))

@@ -5,12 +5,11 @@ from typing import Annotated
 import numpy as np
 from pydantic import BeforeValidator, TypeAdapter, ValidationInfo
 
+from validity.checks.common import chance_text as text
 from validity.checks.core import needs
-from validity.checks.core.measurement import Untested
 from validity.checks.core.options import NumberColumn
 from validity.data.rows import Rows
 from validity.data.scope import Scope
-from validity.problems import InputError, Problem, counted
 from validity.stats.arrays import Floats
 from validity.stats.means import Means, differences
 
@@ -34,22 +33,15 @@ Chance = Annotated[float | str | None, BeforeValidator(_number_or_column)]
 def chance_of(scope: Scope, rows: Rows, chance: Chance) -> Floats:
     """What a guess would score on each row."""
     if isinstance(chance, str):
-        needs.no_outcome(scope, chance, "chance", "Name what a guess would score.")
+        needs.no_outcome(scope, chance, "chance", text.NAME_A_GUESS)
         levels = rows.numbers(chance)
     else:
         levels = np.broadcast_to(scope.ends[0] if chance is None else chance, len(rows))
     low, high = sorted(scope.ends)
     if (outside := (levels < low) | (levels > high)).any():
-        cause = (
-            f"A chance of {levels[outside].max():g} is outside the scale of {low:g} to {high:g}."
-        )
-        mend = "Give the score that a guess earns: 0.25 for four options, on a scale of 0 to 1."
-        raise InputError(Problem(cause, mend, key=("chance",)))
+        raise text.off_scale(levels[outside].max(), low, high)
     if (blank := np.isnan(levels)).any():
-        raise Untested(
-            f"`{chance}` is blank for {counted(len(np.unique(rows.item[blank])), 'item')}.",
-            f"Fill in `{chance}` for every item.",
-        )
+        raise text.blank(str(chance), len(np.unique(rows.item[blank])))
     return levels
 
 

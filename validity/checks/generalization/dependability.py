@@ -2,22 +2,22 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 from pydantic import model_validator
 
-from validity.argument import plans
 from validity.checks.common.run_shocks import shocked_runs
 from validity.checks.core import needs
 from validity.checks.core.check import Check, as_it_is
-from validity.checks.core.measurement import Bar, Measurement, Outlook, Table, Untested
+from validity.checks.core.measurement import Bar, Measurement, Outlook, Table
 from validity.checks.core.options import Column, Options
-from validity.checks.core.wording import Remedy, Result, Wording
+from validity.checks.generalization import dependability_text as text
+from validity.checks.generalization.dependability_text import Facts
 from validity.data.scope import Scope
 from validity.data.spec import Some
-from validity.problems import InputError, Problem, counted, listed, quoted
-from validity.record import Chart, figure
+from validity.record import Chart
 from validity.stats.anova import TooSparse
 from validity.stats.arrays import Codes, Floats, combine, compact, group_means, per_group, ratio
 from validity.stats.effects import Interval
@@ -45,12 +45,17 @@ class DependabilityOptions(Options):
 
 
 @dataclass(frozen=True)
-class Facts:
+class Design:
+    """A G-study, and the sizes from which other designs are projected."""
+
     study: GStudy
     sizes: dict[str, float]  # of the design that gives the scores
     sampled: str  # the factor that grows when items are added
-    names: dict[str, str]  # what to call each factor
     absolute: bool
+
+    @property
+    def facets(self) -> list[str]:
+        return [factor for factor in self.sizes if factor not in ("item", self.sampled)]
 
     def coefficient(self, **changed: Floats | float) -> Floats:
         return self.study.coefficient(absolute=self.absolute, sizes=self.sizes | changed)
@@ -58,29 +63,21 @@ class Facts:
 
 def measure(scope: Scope, options: DependabilityOptions) -> Measurement[Facts]:
     if scope.item_count < 2:
-        raise Untested("There is only one item.", "Run the systems on more items.")
+        raise text.one_item()
     values, factors, facets = _observations(scope, options)
     try:
         study = g_study(values, factors)
     except TooSparse:
-        raise Untested(
-            "Too few combinations were run to separate the sources of variance.",
-            "Run the systems on the same items, under the same conditions, or name fewer columns "
-            "in `over`.",
-        ) from None
+        raise text.too_sparse() from None
     cluster = scope.dataset.spec.cluster
     clustered = cluster is not None and cluster in factors
     # Only the reference variant enters the score, however many were probed.
     probed = {"variant": 1.0} if "variant" in factors and scope.reference else {}
-    names = {factor: factor for factor in study.sizes} | {REPEAT: "run"}
-    facts = Facts(
-        study, study.sizes | probed, str(cluster) if clustered else "item", names, options.absolute
-    )
+    sampled = str(cluster) if clustered else "item"
+    design = Design(study, study.sizes | probed, sampled, options.absolute)
     statistic = study.interval(absolute=options.absolute, sizes=probed)
     clusters = scope.clustering.clusters
-    method = (
-        "Feldt's interval" if study.uses_feldt and not options.absolute else "a generalized pivot"
-    )
+    interval = text.FELDT if study.uses_feldt and not options.absolute else text.PIVOT
     if clusters is not None and len(np.unique(clusters)) == 1:
         statistic = Interval(statistic.estimate, 0.0, 1.0)
     elif (
@@ -91,7 +88,7 @@ def measure(scope: Scope, options: DependabilityOptions) -> Measurement[Facts]:
     ):
         scored = (~np.isnan(scope.matrix)).any(axis=0)
         statistic = clustered_g(scope.matrix[:, scored], compact(clusters[scored])[0])
-        method = "Feldt's interval on cluster totals, with Bell-McCaffrey degrees of freedom"
+        interval = text.CLUSTER_TOTALS
 
     if statistic.low == statistic.high:  # no width says that nothing is known, not everything
         statistic = replace(statistic, low=0.0, high=1.0)
@@ -99,44 +96,32 @@ def measure(scope: Scope, options: DependabilityOptions) -> Measurement[Facts]:
     def project(growth: float, runs: int | None) -> Interval:
         if growth == 1 and runs in (None, present_runs):
             return statistic
-        sizes = facts.sizes | {facts.sampled: facts.sizes[facts.sampled] * growth}
+        sizes = design.sizes | {design.sampled: design.sizes[design.sampled] * growth}
         return study.interval(
             absolute=options.absolute, sizes=sizes | ({run: runs} if run and runs else {})
         )
 
     run = next((factor for factor in (REPEAT, "run") if factor in study.sizes), None)
     present_runs = round(study.sizes[run]) if run else None
-    reservations = []
-    if "system" in study.parents["item"]:
-        reservations.append(
-            "The systems ran different items, which `dependability` takes to be drawn alike."
-        )
     return Measurement(
         statistic,
-        facts,
-        _tables(scope, facts),
+        Facts(options.absolute, sampled, partial(_cheapest_addition, design, scope.item_count)),
+        _tables(scope, design),
         [
-            Chart(
-                kind="bars",
-                title="Where the variance of a single result comes from",
-                table="components",
-                x="share",
-                y="source",
-            ),
+            Chart(kind="bars", title=text.SOURCES, table="components", x="share", y="source"),
             Chart(
                 kind="lines",
-                title="The coefficient with other designs",
+                title=text.DESIGNS,
                 table="d_study",
                 x="items",
                 y="coefficient",
                 series="design",
             ),
         ],
-        reservations=reservations,
+        reservations=[text.OWN_ITEMS] if "system" in study.parents["item"] else [],
         outlook=Outlook(project, present_runs),
-        label="dependability coefficient Φ" if options.absolute else None,
-        method=f"A G-study over {listed(['items', *facets])}, by {study.squares.method}, with "
-        f"{method}. {_SCOPE}",
+        label=text.PHI if options.absolute else None,
+        method=text.method(facets, study.squares.method, interval),
     )
 
 
@@ -156,17 +141,9 @@ def _observations(
     varying = [name for name, own in codes.items() if (same_cell & (own[1:] != own[:-1])).any()]
     facets = [name for name in wanted if name in varying]
     if lacking := [name for name in options.over or [] if name not in (*facets, "item")]:
-        raise Untested(
-            f"No system met an item under more than one {quoted(lacking)}.",
-            "Collect results under a second one, or remove it from `over`. For groups of items, "
-            "use the data set's `cluster`.",
-            plan=plans.second(lacking[0]),
-        )
+        raise text.no_second_level(lacking)
     if len(facets) > _MOST_FACETS:
-        cause = (
-            f"A G-study takes at most {_MOST_FACETS} columns beside items, not {listed(facets)}."
-        )
-        raise InputError(Problem(cause, "Name fewer in `over`."))
+        raise text.too_many_facets(facets, _MOST_FACETS)
     factors = {"system": rows.system, "item": rows.item}
     clusters = scope.clustering.clusters
     if clusters is not None and 1 < len(np.unique(clusters)) < len(clusters):
@@ -190,17 +167,21 @@ def _observations(
     )
 
 
-def _tables(scope: Scope, facts: Facts) -> dict[str, Table]:
-    study, kept = facts.study, np.maximum(facts.study.components, 0)
+def _name(factor: str) -> str:
+    return "run" if factor == REPEAT else factor
+
+
+def _tables(scope: Scope, design: Design) -> dict[str, Table]:
+    study, kept = design.study, np.maximum(design.study.components, 0)
     growths = np.array([0.25, 0.5, 1, 2, 4, 8])
-    designs: dict[str, dict[str, float]] = {"as run": {}}
-    for factor in _facets(facts):
-        for levels in {1, 2 * round(facts.sizes[factor])} - {round(facts.sizes[factor])}:
-            designs[f"{facts.names[factor]} × {levels}"] = {factor: levels}
-    grown = {facts.sampled: facts.sizes[facts.sampled] * growths}
+    designs: dict[str, dict[str, float]] = {text.AS_RUN: {}}
+    for factor in design.facets:
+        for levels in {1, 2 * round(design.sizes[factor])} - {round(design.sizes[factor])}:
+            designs[text.design(_name(factor), levels)] = {factor: levels}
+    grown = {design.sampled: design.sizes[design.sampled] * growths}
     return {
         "components": Table(
-            "Variance components",
+            text.COMPONENTS,
             {
                 "source": study.names,
                 "variance": study.components,
@@ -210,113 +191,61 @@ def _tables(scope: Scope, facts: Facts) -> dict[str, Table]:
             {"share": "share"},
         ),
         "d_study": Table(
-            "The coefficient with other designs",
+            text.DESIGNS,
             {
                 "design": [name for name in designs for _ in growths],
                 "items": np.tile(
                     np.maximum(scope.item_count * growths, 1).round().astype(int), len(designs)
                 ),
                 "coefficient": np.concatenate(
-                    [facts.coefficient(**grown, **changed) for changed in designs.values()]
+                    [design.coefficient(**grown, **changed) for changed in designs.values()]
                 ),
             },
         ),
     }
 
 
-def _facets(facts: Facts) -> list[str]:
-    return [factor for factor in facts.sizes if factor not in ("item", facts.sampled)]
-
-
-def _remedy(result: Result[DependabilityOptions, Facts]) -> Remedy:
-    """The design with the fewest results that keeps all there is, and would clear the threshold."""
-    facts, facets = result.facts, _facets(result.facts)
+def _cheapest_addition(design: Design, items: int, threshold: float) -> dict[str, int] | None:
+    """To the design with the fewest results that keeps all there is, and would clear the bar."""
+    facets = design.facets
     choices = [
-        sorted({facts.sizes[f], *(n for n in (*_TRIED_LEVELS, 20, 50) if n > facts.sizes[f])})
+        sorted({design.sizes[f], *(n for n in (*_TRIED_LEVELS, 20, 50) if n > design.sizes[f])})
         for f in facets
     ]
     growth, *levels = (
         grid.ravel() for grid in np.meshgrid(np.geomspace(1, MOST_GROWTH, 70), *choices)
     )
     sizes = {
-        facts.sampled: facts.sizes[facts.sampled] * growth,
+        design.sampled: design.sizes[design.sampled] * growth,
         **dict(zip(facets, levels, strict=True)),
     }
     cost = math.prod(levels, start=growth)
-    enough = (
-        facts.study.power(result.threshold, absolute=facts.absolute, sizes=sizes) >= POWER
-    ) & (cost > cost.min())
+    enough = (design.study.power(threshold, absolute=design.absolute, sizes=sizes) >= POWER) & (
+        cost > cost.min()
+    )
     if not enough.any():
-        return Remedy(
-            "Narrow the claim: these systems are too alike for any practical design to separate "
-            "them."
-        )
+        return None
     best = int(np.where(enough, cost, np.inf).argmin())
     more = {
-        facts.names[f]: math.ceil(n[best] - facts.sizes[f] - 1e-9)
+        _name(f): math.ceil(n[best] - design.sizes[f] - 1e-9)
         for f, n in zip(facets, levels, strict=True)
-        if n[best] > facts.sizes[f]
+        if n[best] > design.sizes[f]
     }
     if growth[best] > 1:
-        more = {"item": more_needed(result.scope.item_count, float(growth[best])) or 0, **more}
-    source = (
-        f", with the items from new values of `{facts.sampled}`"
-        if facts.sampled != "item" and "item" in more
-        else ""
-    )
-    wanted = listed(counted(count, name) for name, count in more.items())
-    return Remedy(
-        f"Add about {wanted} to make the differences dependable{source}.",
-        {f"{name}s": count for name, count in more.items()},
-    )
+        more = {"item": more_needed(items, float(growth[best])) or 0, **more}
+    return more
 
-
-def describe(result: Result[DependabilityOptions, Facts]) -> Wording:
-    name, share = (
-        "Φ" if result.options.absolute else "G",
-        figure(result.statistic.estimate, "share"),
-    )
-    what = (
-        "variance in the scores, as measures against a standard,"
-        if result.options.absolute
-        else "spread between the systems' scores"
-    )
-    summary = (
-        f"About {share} of the {what} is real: as a coefficient ({name}), that is "
-        f"{result.found}, and {result.limit} is needed."
-    )
-    if result.supported:
-        return Wording(summary)
-    low = result.statistic.low or 0
-    instead = (
-        f"At least {figure(low, 'share')} of the {what} is real."
-        if low >= 0.005
-        else "The differences between these systems' scores may be mostly noise."
-    )
-    return Wording(summary, instead, _remedy(result))
-
-
-_SCOPE = (
-    "It speaks of the systems audited: one very weak system raises it without separating the "
-    "leaders."
-)
 
 CHECK = Check(
     name="dependability",
     stage="generalization",
-    question="How much of the spread between the systems' scores is real?",
-    assumes="The differences between these systems would recur with other items, runs and judges "
-    "like these.",
     answers=["item-sampling"],
     options=DependabilityOptions,
-    needs=[needs.items, needs.rivals, needs.scores, needs.same_questions],
+    needs=[needs.items, needs.item_means, needs.rivals, needs.scores, needs.same_questions],
     measure=measure,
-    describe=describe,
-    statistic="generalizability coefficient G",
     unit="number",
     bar=Bar("at_least", (0.7, 0.8, 0.9)),
-    method="A G-study of systems, items and the other facets, crossed or nested as the data show. "
-    f"G gets Feldt's interval where that is exact, and otherwise a generalized pivot. {_SCOPE}",
     draft=as_it_is,
     outlasts_failures=True,
+    **text.WORDS,
 )

@@ -1,30 +1,20 @@
 """Did every system get a score on every item?"""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from validity.checks.core import needs
 from validity.checks.core.check import Check, as_it_is
 from validity.checks.core.measurement import Bar, Measurement, Table
 from validity.checks.core.options import Options
-from validity.checks.core.wording import Remedy, Result, Wording
+from validity.checks.score import completeness_text as text
+from validity.checks.score.completeness_text import Facts
 from validity.data.cells import names_of
 from validity.data.dataset import Filter
 from validity.data.scope import Scope, passing
-from validity.problems import counted, listed
+from validity.problems import listed
 from validity.record import Chart
 from validity.stats.arrays import Mask, row_means
 from validity.stats.effects import Interval
-
-
-@dataclass(frozen=True)
-class Facts:
-    worst: str
-    items: int
-    common: int  # items on which every system has a score
-    lacking: dict[str, int]  # cells without a score, by system
-    identical: list[list[str]]
 
 
 def measure(scope: Scope, options: Options) -> Measurement[Facts]:
@@ -42,7 +32,7 @@ def measure(scope: Scope, options: Options) -> Measurement[Facts]:
     identical = _identical(scope)
     tables = {
         "systems": Table(
-            "Results that each system has",
+            text.SYSTEMS,
             {
                 "system": names[order],
                 "complete": shares[order],
@@ -56,9 +46,7 @@ def measure(scope: Scope, options: Options) -> Measurement[Facts]:
         )
     }
     if identical:
-        tables["identical"] = Table(
-            "Systems whose results are identical", {"systems": [listed(g, 20) for g in identical]}
-        )
+        tables["identical"] = Table(text.IDENTICAL, {"systems": [listed(g, 20) for g in identical]})
     facts = Facts(
         worst=names[order[0]],
         items=len(expected),
@@ -66,9 +54,7 @@ def measure(scope: Scope, options: Options) -> Measurement[Facts]:
         lacking={names[at]: int(lacking[at]) for at in order if lacking[at]},
         identical=identical,
     )
-    chart = Chart(
-        kind="bars", title="Share of results present", table="systems", x="complete", y="system"
-    )
+    chart = Chart(kind="bars", title=text.PRESENT, table="systems", x="complete", y="system")
     return Measurement(
         Interval(float(shares.min())),
         facts,
@@ -99,9 +85,7 @@ def _reservations(scope: Scope) -> list[str]:
     if scope.listed_items is not None:
         return []
     if len(scope.dataset.systems) == 1:
-        return [
-            "With one system and no list of items, an item that was never run would go unnoticed."
-        ]
+        return [text.NO_LIST]
     any_system: list[Filter] = [
         f for f in scope.filters if scope.dataset.level(f.column) != "system"
     ]
@@ -110,54 +94,19 @@ def _reservations(scope: Scope) -> list[str]:
             scope.dataset.labels("item").codes[passing(scope.dataset, any_system)]
         )
         if (more := len(run_by_some) - len(scope.items)) > 0:
-            return [f"Other systems ran {counted(more, 'item')} that none of these did."]
+            return [text.run_by_others(more)]
     return []
-
-
-def describe(result: Result[Options, Facts]) -> Wording:
-    facts, items = result.facts, counted(result.facts.items, "item")
-    if facts.lacking:
-        summary = (
-            f"{facts.worst} has {result.found} of its results on the {items}; the least allowed "
-            f"is {result.limit}."
-        )
-    else:
-        who = "Every system" if len(result.scope.systems) > 1 else result.scope.systems[0]
-        summary = f"{who} has a score on {'all ' if facts.items > 1 else ''}{items}, in every run."
-    if facts.identical:
-        summary += (
-            f" {listed(facts.identical[0])} have identical results: check that they are not copies."
-        )
-    missing = sum(facts.lacking.values())
-    return Wording(
-        summary,
-        instead=(
-            f"The scores describe the items that each system has; {facts.common:,} of "
-            f"{facts.items:,} are common to all."
-            if facts.common
-            else "Each score describes that system's own items, and the scores cannot be compared."
-        ),
-        remedy=Remedy(
-            f"Run the {counted(missing, 'missing result')} of {listed(facts.lacking, 3)}.",
-            {"results": missing},
-        ),
-    )
 
 
 CHECK = Check(
     name="completeness",
     stage="score",
-    question="Did every system get a score on every item?",
-    assumes="Every system has a score on nearly every item, in each of its runs.",
     answers=["missing-results"],
     options=Options,
     needs=[needs.items],
     measure=measure,
-    describe=describe,
-    statistic="smallest share of a system's item × run cells that have a score",
     unit="share",
     bar=Bar("at_least", (0.90, 0.95, 0.99)),
-    method="A count. The items expected are those that any system ran or the `items` table lists; "
-    "the runs expected are each system's own.",
     draft=as_it_is,
+    **text.WORDS,
 )

@@ -1,6 +1,5 @@
 """Are the items answerable, and their keys right?"""
 
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
@@ -12,27 +11,23 @@ from validity.checks.core import needs
 from validity.checks.core.check import Check
 from validity.checks.core.measurement import Bar, Condition, Measurement, Table, Untested
 from validity.checks.core.options import Column, Options, setting_of
-from validity.checks.core.wording import Remedy, Result, Wording
+from validity.checks.score import item_quality_text as text
+from validity.checks.score.item_quality_text import Facts
 from validity.data.cells import among, as_numbers, names_of
 from validity.data.dataset import Dataset, Filter
 from validity.data.scope import Scope
 from validity.data.spec import Choice, Where
-from validity.problems import counted, quoted
-from validity.record import Chart, Verdict, figure, fixed
+from validity.record import Chart
 from validity.scoring import scores_of
 from validity.stats.arrays import Codes, Floats, Mask, combine, per_group, row_means
 from validity.stats.effects import Interval
 from validity.stats.means import Means
 from validity.stats.order import ranks_of
-from validity.stats.planning import growth_to_settle, more_needed
+from validity.stats.planning import growth_to_settle
 from validity.stats.wrong_keys import consensus, evidence_of_wrong_key, item_rest
 
 _SUSPECTS = 200
 _FEWEST_SYSTEMS = 3
-_REVIEW = (
-    "Have a random sample of items reviewed, mark each as sound or flawed in a column of `items`, "
-    "and set `flawed` (such as `{review: flawed}`)."
-)
 
 
 def _flaw(dataset: Dataset, column: str, choice: Choice) -> Filter:
@@ -61,16 +56,6 @@ class ItemQualityOptions(Options):
     """The column of each item's key, which must be among its `choices`."""
 
 
-@dataclass(frozen=True)
-class Facts:
-    share: Means
-    reviewed: int
-    flawed: int
-    impossible: int  # items whose key is not among their choices
-    suspects: int
-    moved: int  # systems whose rank changes without the flawed items
-
-
 def measure(scope: Scope, options: ItemQualityOptions) -> Measurement[Facts]:
     impossible = _impossible_keys(scope, options)
     suspects, reasons = _screen(scope, impossible)
@@ -80,22 +65,24 @@ def measure(scope: Scope, options: ItemQualityOptions) -> Measurement[Facts]:
     tables, names = {}, np.array(scope.items, dtype=object)
     if suspects:
         columns = {"item": names[suspects], "reason": reasons}
-        tables["suspects"] = Table("Items to review, the likeliest wrong keys first", columns)
+        tables["suspects"] = Table(text.SUSPECTS, columns)
     if flawed.any():
-        tables["flawed"] = Table("Items found to be flawed", {"item": names[flawed]})
+        tables["flawed"] = Table(text.FLAWED, {"item": names[flawed]})
     without = {"flawed": flawed | keyless, "suspect": np.isin(np.arange(len(names)), suspects)}
     ranks, charts = _ranks_without(scope, without)
     tables |= ranks
     if lack := _lack(scope, options, reviewed, flawed):
-        reason, remedy = lack
-        found = _screened(len(impossible), len(suspects))
-        raise Untested(f"{reason} {found}".strip(), remedy, tables=tables, charts=charts)
+        raise text.with_screening(lack, len(impossible), len(suspects), tables, charts)
     share = Means.of(np.where(reviewed, flawed, np.nan), (0, 1), scope.clustering)
     before, after = (_ranks(scope, kept)[1] for kept in (np.ones_like(flawed), ~without["flawed"]))
     counts = int(reviewed.sum()), int(flawed.sum()), len(impossible), len(suspects)
     return Measurement(
         share[0],
-        Facts(share, *counts, moved=int((before != after).sum())),
+        Facts(
+            *counts,
+            int((before != after).sum()),
+            lambda limit: growth_to_settle(share, ceiling=limit),
+        ),
         tables,
         charts,
         {"keys": Condition(Interval(float(keyless.mean())), refutes=False)},
@@ -116,21 +103,14 @@ def _reviews(scope: Scope, where: Where) -> tuple[Mask, Mask]:
 
 def _lack(
     scope: Scope, options: ItemQualityOptions, reviewed: Mask, flawed: Mask
-) -> tuple[str, str] | None:
-    columns, clusters = quoted(options.flawed), scope.clustering.clusters
+) -> Untested | None:
+    clusters = scope.clustering.clusters
     if reviewed.sum() < 2:
-        return f"{'Only one' if reviewed.any() else 'No'} item has been reviewed.", _REVIEW
+        return text.too_few_reviewed(int(reviewed.sum()))
     if (flawed == reviewed).all() and not reviewed.all():
-        return (
-            f"Only flawed items have a value of {columns}, so their share is not known.",
-            f"Fill in {columns} for the items that were reviewed and found sound.",
-        )
+        return text.only_flaws_marked(list(options.flawed))
     if clusters is not None and np.ptp(clusters[reviewed]) == 0:
-        name = scope.dataset.spec.cluster
-        return (
-            f"Every reviewed item has the same `{name}`.",
-            f"Review items from other values of `{name}`.",
-        )
+        return text.one_cluster(scope.dataset.spec.cluster)
     return None
 
 
@@ -138,8 +118,7 @@ def _impossible_keys(scope: Scope, options: ItemQualityOptions) -> dict[int, str
     """Why, for each item whose key is not among its choices."""
     if options.choices is None:
         return {}
-    remedy = f"Give each item's key (column `{options.expected}`), or remove `choices`."
-    needs.column(scope, options.expected, remedy)
+    needs.column(scope, options.expected, text.give_keys(options.expected))
     rows = scope.rows
     keys, choices = rows.labels(options.expected), rows.labels(options.choices)
     case, size = combine([rows.item, keys.codes, choices.codes])
@@ -150,7 +129,7 @@ def _impossible_keys(scope: Scope, options: ItemQualityOptions) -> dict[int, str
         strict=True,
     ):
         if key and len(offered := choices_in(cell)) > 1 and not is_among(key, offered):
-            found[int(item)] = f"The key `{key[:60]}` is not among its {len(offered)} choices."
+            found[int(item)] = text.key_not_offered(key, len(offered))
     return found
 
 
@@ -173,17 +152,10 @@ def _screen(scope: Scope, impossible: dict[int, str]) -> tuple[list[int], list[s
             odds += added
     odds[(takers < _FEWEST_SYSTEMS) | np.isin(np.arange(len(odds)), suspects)] = -np.inf
     order = np.argsort(-odds.round(9), kind="stable")[: _SUSPECTS - len(suspects)]
-    correlation, means = item_rest(passed), row_means(passed.T)
+    correlation, means = item_rest(passed), row_means(passed.T).round(9)
     for item in order[odds[order] > 1e-9]:
-        reason = (
-            f"Its {takers[item]} systems earn {figure(means[item].round(9), 'share')} of the marks"
-        )
-        if correlation[item] < -0.005:
-            reason += f"; the weaker ones do better (correlation {fixed(correlation[item], 2)})"
-        if alike[item] > 1:
-            reason += f"; {alike[item]} give the same wrong answer"
         suspects.append(int(item))
-        reasons.append(f"{reason}.")
+        reasons.append(text.why_suspect(takers[item], means[item], correlation[item], alike[item]))
     return suspects, reasons
 
 
@@ -193,36 +165,23 @@ def _ranks(scope: Scope, kept: Mask) -> tuple[Floats, Codes]:
 
 
 def _ranks_without(scope: Scope, kinds: dict[str, Mask]) -> tuple[dict[str, Table], list[Chart]]:
-    kept = {f" without {kind} items": ~out for kind, out in kinds.items() if 0 < out.mean() < 1}
+    kept = {kind: ~out for kind, out in kinds.items() if 0 < out.mean() < 1}
     if not kept:
         return {}, []
     columns: dict[str, Any] = {"system": np.array(scope.systems, dtype=object)}
-    for name, items in {"": np.ones(len(scope.items), dtype=bool), **kept}.items():
-        columns[f"score{name}"], columns[f"rank{name}"] = _ranks(scope, items)
-    title, first = "Scores and ranks with the doubtful items left out", next(iter(kept))
+    columns["score"], columns["rank"] = _ranks(scope, np.ones(len(scope.items), dtype=bool))
+    scores = {kind: f"score without {kind} items" for kind in kept}
+    for kind, items in kept.items():
+        columns[scores[kind]], columns[f"rank without {kind} items"] = _ranks(scope, items)
     table = Table(
-        title,
+        text.RANKS,
         {name: column[scores_of(scope).order] for name, column in columns.items()},
-        {name: "score" for name in columns if name.startswith("score")},
+        dict.fromkeys(["score", *scores.values()], "score"),
     )
-    chart = Chart(
-        kind="scatter",
-        title=f"Scores with and{first}",
-        table="ranks",
-        x="score",
-        y=f"score{first}",
-        series="system",
-    )
+    kind, y = next(iter(scores.items()))
+    title = text.with_and_without(kind)
+    chart = Chart(kind="scatter", title=title, table="ranks", x="score", y=y, series="system")
     return {"ranks": table}, [chart]
-
-
-def _screened(impossible: int, suspects: int) -> str:
-    said = []
-    if impossible:
-        said.append(f"The key is not among the choices of {counted(impossible, 'item')}.")
-    if suspects > impossible:
-        said.append(f"The results point to {counted(suspects, 'item')} worth a second look.")
-    return " ".join(said)
 
 
 def _draft(scope: Scope) -> list[dict[str, Any]]:
@@ -232,65 +191,16 @@ def _draft(scope: Scope) -> list[dict[str, Any]]:
     return [written] if written else []
 
 
-def describe(result: Result[ItemQualityOptions, Facts]) -> Wording:
-    facts, share = result.facts, result.statistic
-    assert share.high is not None
-    flawed = f"{facts.flawed:,}" if facts.flawed else "none"
-    summary = (
-        f"Of {counted(facts.reviewed, 'reviewed item')}, {flawed} "
-        f"{'are' if facts.flawed > 1 else 'is'} flawed: {result.found}. The limit is "
-        f"{result.limit}."
-    )
-    summary = f"{summary} {_screened(facts.impossible, 0)}".strip()
-    if result.main is Verdict.REFUTED:
-        ranks = f"{counted(facts.moved, 'system')} would" if facts.moved else "no system would"
-        return Wording(
-            summary,
-            f"About {figure(share.estimate, 'share')} of each score rests on flawed items. Without "
-            f"those known so far, {ranks} change rank.",
-            "Mend or drop the flawed items, review the rest"
-            f"{', starting with the table of suspects' if facts.suspects else ''}, and score "
-            "again.",
-        )
-    if result.also["keys"] is not Verdict.SUPPORTED:
-        return Wording(summary, remedy="Mend the keys that are not among their items' choices.")
-    instead = f"At most {figure(share.high, 'share')} of items like these are flawed."
-    if result.supported:
-        return Wording(summary)
-    if share.high > 0.5:
-        instead = "Too few items were reviewed to say how many are flawed."
-    more = more_needed(facts.reviewed, growth_to_settle(facts.share, ceiling=result.threshold))
-    if more is None:
-        remedy = (
-            "Mend the flawed items: their share is too near the limit for reviews to settle it."
-        )
-        return Wording(summary, instead, remedy)
-    cluster, left = result.scope.dataset.spec.cluster, len(result.scope.items) - facts.reviewed
-    remedy = f"Have about {counted(more, 'more item')} reviewed, drawn at random"
-    remedy += f" from new values of `{cluster}`." if cluster else "."
-    if more > left:
-        remedy += (
-            f" That takes new items, as {f'only {left:,}' if left else 'none'} can still be drawn."
-        )
-    return Wording(summary, instead, Remedy(remedy, {"labels": more}))
-
-
 CHECK = Check(
     name="item-quality",
     stage="score",
-    question="Are the items answerable, and their keys right?",
-    assumes="Few of the items are flawed.",
     answers=["flawed-items"],
     options=ItemQualityOptions,
-    needs=[needs.items],
+    needs=[needs.items, needs.item_means],
     measure=measure,
-    describe=describe,
-    statistic="share of flawed items among those reviewed",
     unit="share",
     bar=Bar("at_most", (0.10, 0.05, 0.02)),
-    method="Clopper-Pearson's interval, which takes the reviewed items to be a random sample. "
-    "Keys that are not among the choices must also be within the limit. Suspects are items that "
-    "able systems fail, or answer wrongly alike; they may just be hard, and enter no verdict.",
     whole_field=True,
     draft=_draft,
+    **text.WORDS,
 )

@@ -1,54 +1,36 @@
 """For `agreement`: the judges' ratings, set beside trusted labels or beside each other."""
 
-from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
-from validity.checks.core.measurement import Table, Untested
+from validity.checks.core.measurement import WITHIN_MARGIN, Condition, Measurement, Table
+from validity.checks.score import agreement_text as text
+from validity.checks.score.agreement_text import Facts
 from validity.data.cells import names_of
 from validity.data.rows import Rows
 from validity.data.scope import Scope
-from validity.record import Chart
+from validity.record import Chart, Verdict
 from validity.stats.agreement import Agreement, Level, cohen_kappa, krippendorff_alpha, same_order
 from validity.stats.arrays import Codes, Floats, combine, group_means, row_means
 from validity.stats.influence import Linearised, against_the_rest
 from validity.stats.order import descending
+from validity.stats.planning import growth_to_settle
 
 _MOST_CATEGORIES = 1000
 _MOST_SHOWN = 11  # values in a confusion table; more are put into ranges
 _ORDER = "pairs of systems in the same order"
 
 
-@dataclass(frozen=True)
-class Compared:
-    coefficient: str
-    agreement: Linearised  # of each judge, or one for them all
-    judges: list[str]
-    answers: int
-    items: int
-    order: float  # the smallest share of pairs of systems that a judge orders as the other side
-    lacking: list[str]  # judges and systems that could not be compared
-    tables: dict[str, Table]
-    charts: list[Chart]
-    favour: Linearised | None = None
-    cases: list[tuple[str, str]] = field(default_factory=list)  # the judge and system of each
-    unscaled: bool = False  # favour could not be measured, for want of a scale
-
-
-def against_labels(scope: Scope, column: str, level: Level | None) -> Compared:
+def against_labels(scope: Scope, column: str, level: Level | None) -> Measurement[Facts]:
     scored = scope.rows.scored()
     rows = scored.select(~np.isnan(scored.numbers(column)))
-    more = f"Label the scored answers to more items (column `{column}`)."
-    items = _items(scope, rows, f"both a score and a `{column}` label", more)
+    items = _items(scope, rows, column)
     scores, labels = rows.score.round(9), rows.numbers(column).round(9)
     if scope.scale and (labels.min() < scope.scale[0] or labels.max() > scope.scale[1]):
-        raise Untested(
-            f"`{column}` runs from {labels.min():g} to {labels.max():g}, which is not on the scale "
-            f"of `{scope.metric.name}`.",
-            "Put the labels on that scale, or set `metric` to the column of the judge's verdicts.",
-        )
+        raise text.off_scale(column, labels.min(), labels.max(), scope.metric.name)
     values = np.union1d(scores, labels)
     level = _level(values, level)
     names, judge = np.array(scope.systems, dtype=object), rows.labels("judge")
@@ -73,14 +55,14 @@ def against_labels(scope: Scope, column: str, level: Level | None) -> Compared:
         raw = (ours == theirs).mean()
         lines.append((name, len(ours), raw, ours.mean(), theirs.mean(), same_order(*means)))
     if not parts:
-        raise _constant()
+        raise text.one_mark()
     agreement = Linearised.joined(parts)
     judges, counts, raws, mean_scores, mean_labels, orders = map(list, zip(*lines, strict=True))
     tables = {
         "judges": Table(
-            f"Each judge against `{column}`",
+            text.judges_against(column),
             {
-                "judge": [name or "the judge" for name in judges],
+                "judge": [name or text.UNNAMED for name in judges],
                 **with_limits("agreement", agreement),
                 "rows": counts,
                 "raw agreement": raws,
@@ -96,57 +78,50 @@ def against_labels(scope: Scope, column: str, level: Level | None) -> Compared:
             },
         )
     }
-    charts = [intervals_chart("Agreement beyond chance", "judges", "agreement", "judge", 0)]
+    charts = [intervals_chart(text.AGREEMENT, "judges", "agreement", "judge", 0)]
     favour = Linearised.joined(favours) if favours else None
     if favour is not None:
         tables["systems"] = _favour_table(favour, cases, column)
-        title = "How far a judge marks a system up"
-        charts.append(intervals_chart(title, "systems", "favour", "case", 0))
+        charts.append(intervals_chart(text.FAVOUR, "systems", "favour", "case", 0))
     bins, shown = _bins(values)
     pair = np.searchsorted(bins, scores, "right") * (len(bins) + 1)
     pair += np.searchsorted(bins, labels, "right")
     confusion = np.bincount(pair, minlength=len(shown) ** 2).reshape(len(shown), -1)
-    _add_confusion(tables, charts, confusion, shown, "judge", "label")
-    return Compared(
-        _coefficient(level, two=True),
-        agreement,
-        judges,
-        _answers(scope, rows)[1],
-        items,
-        float(np.fmin.reduce(orders)),
-        lacking,
-        tables,
-        charts,
-        favour,
-        [(name, system) for name, system, _, _ in cases],
+    tables["confusion"], heatmap = _confusion(text.LABEL_CONFUSION, confusion, shown, "label")
+    facts = Facts(
+        against=column,
+        level=level,
+        two_sides=True,
+        agreement=agreement,
+        judges=judges,
+        answers=_answers(scope, rows)[1],
+        items=items,
+        order=float(np.fmin.reduce(orders)),
+        lacking=lacking,
+        growth=partial(_growth, agreement, favour),
+        favour=favour,
+        cases=[(name, system) for name, system, _, _ in cases],
         unscaled=scope.scale is None and len(scope.systems) > 1,
     )
+    return _measurement(facts, tables, [*charts, heatmap])
 
 
-def among_judges(scope: Scope, level: Level | None) -> Compared:
+def among_judges(scope: Scope, level: Level | None) -> Measurement[Facts]:
     scored = scope.rows.scored()
     answer, _ = _answers(scope, scored)
     rows = scored.select(np.bincount(answer)[answer] > 1)
-    items = _items(
-        scope, rows, "an answer that two judges scored", "Have the judges mark the same answers."
-    )
-    (answer, answers), scores, judge = (
-        _answers(scope, rows),
-        rows.score.round(9),
-        rows.labels("judge"),
-    )
+    items, (answer, answers) = _items(scope, rows, None), _answers(scope, rows)
+    scores, judge = rows.score.round(9), rows.labels("judge")
     values, two = np.unique(scores), len(judge.categories) == 2
     level, item = _level(values, level), rows.item
     if two:
         order = np.lexsort((answer, judge.codes))
-        found, item = (
-            _pair(scores[order[:answers]], scores[order[answers:]], level, scope),
-            item[order],
-        )
+        found = _pair(scores[order[:answers]], scores[order[answers:]], level, scope)
+        item = item[order]
     else:
         found = krippendorff_alpha(scores, answer, level, scope.scale)
     if found is None:
-        raise _constant()
+        raise text.one_mark()
     agreement = found.over_items(item, len(scope.items), scope.clustering)
     peers = np.bincount(answer)[answer] - 1
     others = (np.bincount(answer, scores)[answer] - scores) / peers
@@ -164,7 +139,7 @@ def among_judges(scope: Scope, level: Level | None) -> Compared:
     }
     tables = {
         "judges": Table(
-            "Each judge against the others",
+            text.AMONG_JUDGES,
             {"judge": judges, "rows": np.bincount(judge.codes)}
             | {name: group_means(judge.codes, mean, len(judges)) for name, mean in means.items()}
             | {_ORDER: orders},
@@ -176,27 +151,50 @@ def among_judges(scope: Scope, level: Level | None) -> Compared:
             },
         )
     }
-    charts: list[Chart] = []
     bins, shown = _bins(values)
     given = sparse.csr_array(
         (np.ones(len(scores), dtype=int), (answer, np.searchsorted(bins, scores, "right"))),
         shape=(answers, len(shown)),
     )
     confusion = (given.T @ given).toarray() - np.diag(given.sum(axis=0))
-    _add_confusion(tables, charts, confusion, shown, "judge", "another judge")
+    tables["confusion"], heatmap = _confusion(
+        text.JUDGE_CONFUSION, confusion, shown, "another judge"
+    )
     lacking = [name for name in names_of(scored.labels("judge")) if name not in judges]
     lacking += [scope.systems[at] for at in np.setdiff1d(range(len(scope.systems)), rows.system)]
-    return Compared(
-        _coefficient(level, two=two),
-        agreement,
-        judges,
-        answers,
-        items,
-        float(np.fmin.reduce(orders)),
-        lacking,
-        tables,
-        charts,
+    facts = Facts(
+        against=None,
+        level=level,
+        two_sides=two,
+        agreement=agreement,
+        judges=judges,
+        answers=answers,
+        items=items,
+        order=float(np.fmin.reduce(orders)),
+        lacking=lacking,
+        growth=partial(_growth, agreement, None),
     )
+    return _measurement(facts, tables, [heatmap])
+
+
+def _measurement(facts: Facts, tables: dict[str, Table], charts: list[Chart]) -> Measurement[Facts]:
+    also = {}
+    if facts.favour is not None:
+        also["favour"] = Condition(facts.favour.largest_absolute(), WITHIN_MARGIN)
+    at_best = Verdict.UNTESTED if facts.lacking or facts.unscaled else Verdict.SUPPORTED
+    return Measurement(
+        facts.agreement.smallest(), facts, tables, charts, also, at_best, label=text.label(facts)
+    )
+
+
+def _growth(
+    agreement: Linearised, favour: Linearised | None, threshold: float, margin: float
+) -> float | None:
+    """Both conditions must be settled together. Agreement has no upper limit to stay under."""
+    parts = [agreement.between(threshold, threshold + 10)]
+    if favour is not None:
+        parts.append(favour.between(-margin, margin))
+    return growth_to_settle(Linearised.joined(parts), 0, 1)
 
 
 def _answers(scope: Scope, rows: Rows) -> tuple[Codes, int]:
@@ -205,17 +203,13 @@ def _answers(scope: Scope, rows: Rows) -> tuple[Codes, int]:
     return combine([rows.cell, *(rows.labels(key).codes for key in keys)])
 
 
-def _items(scope: Scope, rows: Rows, having: str, remedy: str) -> int:
+def _items(scope: Scope, rows: Rows, against: str | None) -> int:
     """How many items the rows cover, which must be enough to show any variation."""
     items, clusters = np.flatnonzero(np.bincount(rows.item)), scope.clustering.clusters
     if len(items) < 2:
-        raise Untested(f"{'Only one' if len(items) else 'No'} item has {having}.", remedy)
+        raise text.too_few_items(len(items), against)
     if clusters is not None and np.ptp(clusters[items]) == 0:
-        name = scope.dataset.spec.cluster
-        raise Untested(
-            f"Every answer that can be compared has the same `{name}`.",
-            f"{remedy} Take them from other values of `{name}`.",
-        )
+        raise text.one_cluster(scope.dataset.spec.cluster, against)
     return len(items)
 
 
@@ -232,10 +226,7 @@ def _unseen(scope: Scope, scored: Rows, labelled: Rows) -> list[str]:
 
 def _level(values: Floats, level: Level | None) -> Level:
     if level == "nominal" and len(values) > _MOST_CATEGORIES:
-        raise Untested(
-            f"The scores take {len(values):,} values, too many to be categories.",
-            "Set `level` to `ordinal` or `interval`.",
-        )
+        raise text.too_many_categories(len(values))
     return level or ("nominal" if len(values) <= 2 else "interval")
 
 
@@ -246,25 +237,13 @@ def _pair(first: Floats, second: Floats, level: Level, scope: Scope) -> Agreemen
     return krippendorff_alpha(np.concatenate([first, second]), answer, level, scope.scale)
 
 
-def _coefficient(level: Level, *, two: bool) -> str:
-    return "Cohen's κ" if level == "nominal" and two else f"Krippendorff's α, {level}"
-
-
-def _constant() -> Untested:
-    return Untested(
-        "Every answer that was compared got the same mark, so agreement cannot be told from "
-        "chance.",
-        "Compare more answers, so that there are both good and bad ones.",
-    )
-
-
 def _favour_table(
     favour: Linearised, cases: list[tuple[str, str, float, float]], column: str
 ) -> Table:
     return ordered_table(
-        f"Each system's gap from `{column}`, beyond that of the other systems",
+        text.gaps_from(column),
         descending(np.abs(favour.estimate)),
-        {"case": [f"{judge} on {system}" if judge else system for judge, system, *_ in cases]},
+        {"case": [text.case(judge, system) for judge, system, *_ in cases]},
         {
             "score": [score for *_, score, _ in cases],
             "label": [label for *_, label in cases],
@@ -279,13 +258,10 @@ def _bins(values: Floats) -> tuple[Floats, list[str]]:
     if len(values) <= _MOST_SHOWN:
         return values[1:], [f"{value:g}" for value in values]
     edges = np.linspace(values[0], values[-1], 6)
-    return edges[1:-1], [f"{edges[at]:.4g} to {edges[at + 1]:.4g}" for at in range(5)]
+    return edges[1:-1], [text.span(edges[at], edges[at + 1]) for at in range(5)]
 
 
-def _add_confusion(
-    tables: dict[str, Table], charts: list[Chart], counts: Codes, shown: list[str], y: str, x: str
-) -> None:
-    title = f"What the judge gave, against what {x.replace('label', 'the label')} gave"
-    columns = {y: np.repeat(shown, len(shown)), x: np.tile(shown, len(shown))}
-    tables["confusion"] = Table(title, {**columns, "pairs": counts.ravel()})
-    charts.append(Chart(kind="heatmap", title=title, table="confusion", x=x, y=y, value="pairs"))
+def _confusion(title: str, counts: Codes, shown: list[str], x: str) -> tuple[Table, Chart]:
+    columns = {"judge": np.repeat(shown, len(shown)), x: np.tile(shown, len(shown))}
+    chart = Chart(kind="heatmap", title=title, table="confusion", x=x, y="judge", value="pairs")
+    return Table(title, {**columns, "pairs": counts.ravel()}), chart

@@ -1,0 +1,71 @@
+"""The words of `headroom`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from validity.checks.core.wording import Found, Wording, Words, add_items
+from validity.problems import counted
+from validity.record import Verdict, figure
+
+SYSTEMS = "Room above and below each score"
+KINDS = "Items by how the systems fare"
+UNANIMOUS = "Items that every system passes, or every system fails"
+ALL_PASS, ALL_FAIL, MIXED = "all pass", "all fail", "mixed results"
+
+
+@dataclass(frozen=True)
+class Facts:
+    best: str
+    score: float  # of the best system
+    near_top: bool  # rather than near chance
+    has_chance: bool
+    complete: bool  # every system has a score on every item
+    all_pass: int
+    all_fail: int
+    growth: Callable[[float], float | None]  # the multiple of the items that settles a threshold
+
+
+def describe(result: Found[Facts]) -> Wording:
+    facts, scope = result.facts, result.scope
+    score = figure(facts.score, result.unit)
+    several = len(scope.systems) > 1
+    who = f"The best system, {facts.best}," if several else facts.best
+    floor = "chance" if facts.has_chance else "the worst score possible"
+    distance = (
+        "Its distance from the best score possible" if facts.near_top else f"Its lead over {floor}"
+    )
+    summary = (
+        f"{who} scores {score}. {distance} is {result.found}; at least {result.limit} is needed."
+    )
+    if several and facts.complete and (facts.all_pass or facts.all_fail):
+        summary += (
+            f" Of {counted(scope.item_count, 'item')}, {facts.all_pass:,} were passed by every "
+            f"system, and {facts.all_fail:,} by none."
+        )
+    if result.supported:
+        return Wording(summary)
+    too, wanted = ("easy", "harder") if facts.near_top else ("hard", "easier")
+    if result.main is Verdict.REFUTED:
+        return Wording(
+            summary,
+            f"The items are too {too} to tell systems of this level apart.",
+            f"Add {wanted} items.",
+        )
+    return Wording(
+        summary,
+        f"The items may be too {too} to tell systems of this level apart.",
+        add_items(
+            scope, facts.growth(result.threshold), f"settle whether the benchmark is too {too}"
+        ),
+    )
+
+
+WORDS = Words(
+    question="Are the items too easy or too hard to show a difference?",
+    assumes="The best {metric} is clear of both chance and the top of the scale.",
+    statistic="best system's distance from the nearer of chance and the top of the scale",
+    method="Bounded-mean intervals over items, which honour `cluster`. Support needs every system "
+    "clear of the top, and one clear of chance after Bonferroni's correction. Wrong keys can hold "
+    "the real ceiling below the top of the scale.",
+    describe=describe,
+)
