@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from validity import display, report
+from validity.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from validity.checks.core.check import Check
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
     from validity.problems import InputError
     from validity.record import Audit, Finding, Verdict
     from validity.stats.effects import Interval
-
-__version__ = "0.3.0.dev1"
 
 display.as_html = report.notebook
 

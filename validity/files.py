@@ -28,11 +28,16 @@ def confinement(folder: str | os.PathLike[str] | None) -> Iterator[None]:
 
 def confined(path: Path) -> Path:
     """Call this before a path is opened or listed. A refusal does not tell whether it exists."""
-    if (folder := _WITHIN.get()) is not None and not lies_in(path, folder):
+    if (folder := _WITHIN.get()) is not None and not allowed(path):
         cause = f"This path leads outside `{folder.as_posix()}`, so it was not opened."
         mend = "Ask for a copy of the file inside that folder, or widen `--within`."
         raise InputError(Problem(cause, mend, file=path.as_posix()))
     return path
+
+
+def allowed(path: Path) -> bool:
+    """Whether `confined` would let it pass."""
+    return (folder := _WITHIN.get()) is None or lies_in(path, folder)
 
 
 def lies_in(path: Path, folder: Path) -> bool:

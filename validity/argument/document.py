@@ -5,7 +5,8 @@ Every scalar stays the text that was typed, and the models convert it. So an id 
 """
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -44,12 +45,24 @@ class Document:
             placed, key=lambda p: (p.file != self.name, p.file or "", p.line or p.row or 0)
         )
 
+    @contextmanager
+    def locating(self) -> Iterator[None]:
+        """The problems that the block raises are `located`."""
+        try:
+            yield
+        except InputError as error:
+            raise InputError(*self.located(error.problems)) from None
+
     def check_format(self, known: int) -> None:
         """Nothing else can be judged in a mapping of another version."""
         if str(written := self.content.get("format", known)) != str(known):
             cause = f"Unknown format `{written}`. This version of Validity reads format {known}."
             mend = f"Write `format: {known}`, or upgrade Validity."
             raise InputError(*self.located([Problem(cause, mend, key=("format",))]))
+
+
+def is_argument(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml")
 
 
 def read_document(path: Path, start: str = DRAFT_ONE) -> Document:

@@ -123,3 +123,21 @@ class Argument(Model):
     about: Choice | None = None
     """The systems that claims speak of, unless they say otherwise."""
     claims: Annotated[dict[Text, ClaimSpec], Field(min_length=1, max_length=MOST_CLAIMS)]
+
+    @property
+    def facets(self) -> list[str] | dict[str, float] | None:
+        return self.ability.facets if self.ability else None
+
+    @property
+    def default_data(self) -> str:
+        """The data set that an entry reads unless it names another."""
+        return next(iter(self.data), "")
+
+    def checks_on(self, data: str) -> list[Entry]:
+        entries = (entry for claim in self.claims.values() for entry in claim.evidence)
+        return [e for e in entries if e.check and (e.data or self.default_data) == data]
+
+    def as_recorded(self) -> dict[str, Any]:
+        """Without its defaults, but for the stakes."""
+        written = self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+        return written | {"use": self.use.model_dump(mode="json", exclude_none=True)}

@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-from validity import __version__
 from validity.cli import (
     audit,
     check,
@@ -24,6 +23,7 @@ from validity.cli import (
     verify,
 )
 from validity.problems import InputError, counted
+from validity.version import __version__
 
 BAD_INPUT, CRASH, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
 

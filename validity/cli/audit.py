@@ -12,7 +12,7 @@ from validity.cli.flags import DataFlags, StakesChoice, with_data_flags
 from validity.problems import InputError, Problem, suggest
 
 if TYPE_CHECKING:
-    from validity.engine.audit.run import Run
+    from validity.engine.audit.reading import Run
     from validity.record import Audit
 
 _DRAFTED = (
@@ -60,7 +60,7 @@ def command(
     ] = False,
 ) -> None:
     """Audit an argument, or results that have none yet."""
-    from validity.engine.audit.run import Run
+    from validity.engine.audit.reading import Run
     from validity.engine.review.records import without_responses
     from validity.report import show
 
@@ -104,8 +104,8 @@ def command(
 
 def _jobs(paths: Sequence[Path], data: DataFlags) -> dict[str, list[Path]]:
     """The audits to run, by the name of each one's report."""
+    from validity.argument.document import is_argument
     from validity.data.sources import name_of
-    from validity.engine.draft.argument import is_argument
 
     arguments = [path for path in paths if is_argument(path)]
     if not arguments:
@@ -136,11 +136,11 @@ def _jobs(paths: Sequence[Path], data: DataFlags) -> dict[str, list[Path]]:
 
 
 def _audit(sources: list[Path], data: DataFlags, run: "Run") -> "Audit":
-    from validity.argument.document import read_document
+    from validity.argument.document import is_argument, read_document
     from validity.argument.validation import validate
     from validity.data.spec import DataSpec
+    from validity.engine.api import audit_results
     from validity.engine.audit.run import run_audit
-    from validity.engine.draft.argument import audit_results, is_argument
 
     if is_argument(sources[0]):
         return run_audit(read_document(sources[0]), run)

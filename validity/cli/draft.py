@@ -29,12 +29,14 @@ def command(
     ] = StakesChoice.low,
 ) -> None:
     """Write a commented argument, fitted to the results, to edit."""
+    from validity.argument.document import is_argument
     from validity.argument.validation import validate
-    from validity.data.bare import load_bare, notes_on_tables
+    from validity.data.bare import notes_on_tables
     from validity.data.sources import name_of, shown
     from validity.data.spec import DataSpec
-    from validity.engine.audit.assessor import Assessor
-    from validity.engine.draft.argument import Draft, is_argument
+    from validity.engine.audit.reading import Run
+    from validity.engine.draft.results import draft_for
+    from validity.engine.draft.yaml_text import draft_text
     from validity.engine.schema import SCHEMA_FILE, schema_text
 
     path = out or Path("claims") / f"{name_of(results[0])}.yaml"
@@ -42,10 +44,8 @@ def command(
         raise InputError(Problem("An argument's name ends in .yaml.", "Change `--out`.", str(path)))
     spec = validate(DataSpec, data.keys(results))
     with output.progress() as progress:
-        progress("Reading the results")
-        dataset, spec = load_bare(spec)
-        draft = Draft(dataset, spec, Path(), Assessor(progress=progress), stakes.value)
-        text = draft.text(data_dir=shown(Path(), path.parent))
+        draft = draft_for(spec, Run(stakes=stakes.value, progress=progress))
+        text = draft_text(draft, data_dir=shown(Path(), path.parent))
     if path == Path("-"):
         print(text, end="")
         return
@@ -54,6 +54,6 @@ def command(
     output.say(
         f"Wrote {path.as_posix()}, and beside it a schema with which editors complete and check it."
     )
-    for note in notes_on_tables(spec, Path()):
+    for note in notes_on_tables(draft.spec, Path()):
         output.say(note)
     output.say(f"Edit it, then: {shlex.join(['validity', 'audit', path.as_posix()])}")

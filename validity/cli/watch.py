@@ -53,8 +53,7 @@ def watch(
 
 def named_by(paths: Sequence[Path], data: DataFlags, data_dir: Path | None) -> Iterator[Path]:
     """Every file that may bear on the audit, even while the argument is faulty or one is absent."""
-    from validity.argument.document import read_document
-    from validity.engine.draft.argument import is_argument
+    from validity.argument.document import is_argument, read_document
 
     for path in paths:
         if not is_argument(path):

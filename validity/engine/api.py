@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
@@ -9,17 +10,19 @@ from typing import Any
 import pandas as pd
 from pydantic import TypeAdapter
 
-from validity.argument.document import Document, read_document
+from validity.argument.document import Document, is_argument, parse_document, read_document
 from validity.argument.model import Entry, Use
 from validity.argument.validation import validate
+from validity.checks.core.assessment import Assessment
 from validity.checks.core.options import Setting
 from validity.data.bare import load_bare, notes_on_tables
 from validity.data.load import Frames
 from validity.data.spec import DataSpec
-from validity.engine.audit.assessor import Assessor
 from validity.engine.audit.binding import link_entry
-from validity.engine.audit.run import Run, run_audit
-from validity.engine.draft.argument import audit_results, is_argument
+from validity.engine.audit.reading import Run
+from validity.engine.audit.run import run_audit
+from validity.engine.draft.results import draft_for
+from validity.engine.draft.yaml_text import draft_text
 from validity.problems import InputError, Problem, Problems
 from validity.record import Audit, Finding, Stakes
 
@@ -78,6 +81,14 @@ def audit(
     return run_audit(document, run)
 
 
+def audit_results(spec: DataSpec, run: Run, frames: Frames | None = None) -> Audit:
+    """Draft an argument for bare results, and audit it without writing it."""
+    draft = draft_for(spec, run, frames)
+    document = parse_document(draft_text(draft))
+    run = replace(run, frames={}, loaded={"main": draft.dataset})
+    return draft.noted(run_audit(document, run, draft.assessor))
+
+
 def check(
     name: str, data: Data, /, *, stakes: Stakes = "low", margin: float | None = None, **options: Any
 ) -> Finding:
@@ -110,11 +121,10 @@ def check(
         link = link_entry(entry, (), Setting(dataset), None)
     problems.raise_any()
     assert link is not None
-    finding = (
-        Assessor(use.margin)
-        .run(link.check, link.options, link.scope, entry.threshold)
-        .finding(use.stakes)
-    )
+    outcome = link.check.run(link.scope, link.options)
+    finding = Assessment(
+        link.check, link.options, link.scope, outcome, use.margin, entry.threshold
+    ).finding(use.stakes)
     notes = [*link.scope.dataset.notes, *notes_on_tables(spec, Path())]
     return finding.model_copy(update={"notes": notes})
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from validity.argument.model import Entry
+from validity.argument.model import Argument
 from validity.argument.threats import MEASURED_ONLY
 from validity.checks.core.assessment import Assessment
 from validity.checks.core.check import AnyCheck
@@ -12,22 +12,38 @@ from validity.checks.core.measurement import Measurement, Untested
 from validity.checks.core.options import Options, Setting
 from validity.checks.registry import built_in
 from validity.data.scope import Scope
+from validity.engine.audit.bound import BoundClaim, Link
 from validity.engine.audit.progress import Progress, silent
-from validity.problems import InputError
+from validity.problems import InputError, Problems
+
+Cited = Mapping[Link, Assessment]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Assessor:
-    margin: float | None = None
-    facets: list[str] | dict[str, float] | None = None
+    """All that it keeps is what it has already computed."""
+
+    argument: Argument | None = None  # its margin applies, and drafted options follow it
     progress: Progress = silent
-    cited: Mapping[str, Sequence[Entry]] = field(default_factory=dict)  # by data set
     _outcomes: dict[tuple[str, str, Scope], Measurement[Any] | Untested] = field(
         default_factory=dict
     )
     _drafted: dict[tuple[str, Scope], list[tuple[dict[str, Any], Assessment]]] = field(
         default_factory=dict
     )
+
+    @property
+    def facets(self) -> list[str] | dict[str, float] | None:
+        return self.argument.facets if self.argument else None
+
+    def cited(self, claims: Sequence[BoundClaim]) -> Cited:
+        """Every check that the claims cite."""
+        found, problems = {}, Problems()
+        for link in (link for claim in claims for link in claim.links.values()):
+            with problems.gather(*link.key):
+                found[link] = self.run(link.check, link.options, link.scope, link.entry.threshold)
+        problems.raise_any()
+        return found
 
     def run(
         self, check: AnyCheck, options: Options, scope: Scope, threshold: float | None = None
@@ -36,14 +52,15 @@ class Assessor:
         if key not in self._outcomes:
             self.progress(f"Checking {check.name}")
             self._outcomes[key] = check.run(scope, options)
-        return Assessment(check, options, scope, self._outcomes[key], self.margin, threshold)
+        margin = self.argument.use.margin if self.argument else None
+        return Assessment(check, options, scope, self._outcomes[key], margin, threshold)
 
     def drafted(self, check: AnyCheck, scope: Scope) -> list[tuple[dict[str, Any], Assessment]]:
         """The check as a draft would try it, with the options that a draft would write."""
         if (check.name, scope) not in self._drafted:
             found = self._drafted[check.name, scope] = []
             for written in check.draft(scope) if check.draft and len(scope.all_rows) else []:
-                cited = self.cited.get(scope.dataset.name, ())
+                cited = self.argument.checks_on(scope.dataset.name) if self.argument else []
                 setting = Setting(scope.dataset, facets=self.facets, cited=cited)
                 try:
                     options = check.options.model_validate(written, context=setting)
@@ -59,8 +76,8 @@ class Assessor:
     def unasked(self, threats: set[str], scope: Scope) -> list[Assessment]:
         """What a draft would run against these threats."""
         return [
-            trial
+            assessment
             for check in built_in().values()
             if threats.intersection(check.answers).difference(MEASURED_ONLY)
-            for _, trial in self.drafted(check, scope)
+            for _, assessment in self.drafted(check, scope)
         ]

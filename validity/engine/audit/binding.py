@@ -1,130 +1,80 @@
 """Tie an argument to its data, finding every fault in either before any check runs."""
 
-from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import replace
 
 from validity.argument.graph import ClaimGraph
-from validity.argument.load import UNREAD_DATA
 from validity.argument.model import Argument, ClaimSpec, Entry
-from validity.argument.threats import MEASURED_ONLY, THREATS
+from validity.argument.threats import MEASURED_ONLY, THREATS, owed
 from validity.argument.validation import validate
 from validity.checks.core.check import AnyCheck
-from validity.checks.core.options import Options, Setting
+from validity.checks.core.options import Setting
 from validity.checks.registry import find_check
 from validity.data.cells import column_key
 from validity.data.dataset import Dataset, Filter, by_outcome
 from validity.data.scope import Scope
-from validity.data.spec import Choice
+from validity.engine.audit.bound import BoundClaim, Link, repurposed
+from validity.engine.audit.reading import Reading
 from validity.engine.audit.scopes import about_filter, carried_over, keeping_visible
 from validity.problems import InputError, KeyPath, Problem, Problems, suggest
 
 
-@dataclass(eq=False)
-class Link:
-    """A check, ready to run for one entry."""
-
-    entry: Entry
-    key: KeyPath
-    check: AnyCheck
-    options: Options
-    setting: Setting
-    scope: Scope
-
-    @property
-    def answers(self) -> list[str]:
-        """Without `decision-rule`, which depends on the system chosen: see `decides`."""
-        both = dict.fromkeys([*self.check.answers, *self.entry.answers])
-        return [threat for threat in both if threat != "decision-rule"]
-
-    @property
-    def added(self) -> list[str]:
-        """The threats that only the author says it answers."""
-        return [threat for threat in self.answers if threat not in self.check.answers]
-
-    def decides(self, system: str) -> bool:
-        return (
-            self.check.decides is not None
-            and system in self.scope.systems
-            and self.check.decides(self.options, system)
-            and not _repurposed(self.check, self.entry)
-        )
-
-    def narrowed(self, filters: frozenset[Filter]) -> Scope:
-        dataset, setting = self.scope.dataset, self.setting
-        visible = keeping_visible(dataset, filters, setting.systems, setting.variants)
-        return self.scope.narrowed(*visible)
-
-
-@dataclass(eq=False)
-class BoundClaim:
-    id: str
-    spec: ClaimSpec
-    about: Choice | None
-    scope: Scope  # on the data set that it speaks of
-    beneath: list["BoundClaim"]
-    links: dict[int, Link] = field(default_factory=dict)  # by place in `evidence`, or after it
-    attested_data: dict[int, Dataset] = field(default_factory=dict)  # where an entry names one
-
-    @property
-    def chosen(self) -> str | None:
-        """Its own choice or, for a consequence, that of the decision that it follows from."""
-        choices = (claim.spec.choose for claim in (self, *self.beneath[::-1]))
-        return next(filter(None, choices), None)
-
-    @property
-    def first_data(self) -> Dataset:
-        """The data set of its first check."""
-        return next((link.scope.dataset for link in self.links.values()), self.scope.dataset)
-
-    def filters_on(self, dataset: Dataset) -> frozenset[Filter]:
-        return about_filter(self.about) | carried_over(self.spec.where, dataset)
-
-
-def bind(
-    argument: Argument, datasets: Mapping[str, Dataset], base: Path, problems: Problems
-) -> list[BoundClaim]:
-    """The claims, each after those it rests on. `datasets` lacks any that could not be read."""
-    graph, bound = ClaimGraph(argument.claims), dict[str, BoundClaim]()
+def bind(reading: Reading) -> tuple[BoundClaim, ...]:
+    """The claims, each after those it rests on. Raises the reading's problems with its own."""
+    argument, datasets, problems = reading.argument, reading.datasets, Problems(reading.problems)
     if len(datasets) == len(argument.data):
         _check_systems(argument, datasets, problems)
-    homes: dict[str, str] = {}
-    cited = checks_cited(argument)
+    graph, homes, bound = ClaimGraph(argument.claims), dict[str, str](), dict[str, BoundClaim]()
     for name in graph.upward():
-        spec, key = argument.claims[name], ("claims", name)
-        first = next(iter(argument.data), "")
-        # A decision's side conditions, such as a budget, do not say which scores it is about.
-        aside = spec.stage in ("decision", "consequence")
-        own = [e.data or first for e in spec.evidence if e.check and not (aside and e.answers)]
-        lower = [homes[other] for other in spec.rests_on if other in homes]
-        # An extrapolation brings outside data, to speak of the scores beneath it.
-        homes[name] = [*(lower + own if spec.stage == "extrapolation" else own + lower), first][0]
+        spec, key, claim = argument.claims[name], ("claims", name), None
+        homes[name] = _home(spec, homes, argument.default_data)
         about = spec.about or argument.about
         if (dataset := datasets.get(homes[name])) is not None:
             with problems.gather(*key, "where"):
                 scope = Scope.of(dataset, None, about_filter(about) | dataset.filters(spec.where))
-                beneath = [bound[other] for other in graph.beneath(name) if other in bound]
-                bound[name] = BoundClaim(name, spec, about, scope, beneath)
+                beneath = tuple(bound[other] for other in graph.beneath(name) if other in bound)
+                claim = BoundClaim(name, spec, about, scope, beneath, {}, {})
                 if not problems:
-                    _check_reach(bound[name], key, problems)
-        for place, entry in enumerate(spec.evidence):
-            with problems.gather(*key, "evidence", place):
-                if entry.data and entry.data not in argument.data:
-                    cause = f"There is no data set `{entry.data}`."
-                    raise InputError(
-                        Problem(cause, suggest(entry.data, argument.data), key=("data",))
-                    )
-                if entry.check:
-                    facets = argument.ability.facets if argument.ability else None
-                    data = entry.data or first
-                    setting = Setting(datasets.get(data), base, facets, spec.choose, cited[data])
-                    link = link_entry(entry, (*key, "evidence", place), setting, bound.get(name))
-                    if link and name in bound:
-                        bound[name].links[place] = link
-                elif entry.data and entry.data in datasets and name in bound:
-                    bound[name].attested_data[place] = datasets[entry.data]
-    return list(bound.values())
+                    _check_reach(claim, key, problems)
+        links, attested = _bind_entries(name, claim, reading, problems)
+        if claim:
+            claim = replace(claim, links=links, attested_data=attested)
+            bound[name] = claim if problems else replace(claim, links=_with_repeats(claim))
+    problems.raise_any()
+    return tuple(bound.values())
+
+
+def _home(spec: ClaimSpec, homes: Mapping[str, str], default: str) -> str:
+    """The data set that a claim speaks of, given those of the claims before it."""
+    # A decision's side conditions, such as a budget, do not say which scores it is about.
+    aside = spec.stage in ("decision", "consequence")
+    own = [e.data or default for e in spec.evidence if e.check and not (aside and e.answers)]
+    lower = [homes[other] for other in spec.rests_on if other in homes]
+    # An extrapolation brings outside data, to speak of the scores beneath it.
+    return [*(lower + own if spec.stage == "extrapolation" else own + lower), default][0]
+
+
+def _bind_entries(
+    name: str, claim: BoundClaim | None, reading: Reading, problems: Problems
+) -> tuple[dict[int, Link], dict[int, Dataset]]:
+    """By their places: the checks, and the data sets that attestations name."""
+    argument, links, attested = reading.argument, {}, {}
+    spec = argument.claims[name]
+    for place, entry in enumerate(spec.evidence):
+        key, data = ("claims", name, "evidence", place), entry.data or argument.default_data
+        dataset = reading.datasets.get(data)
+        with problems.gather(*key):
+            if entry.data and data not in argument.data:
+                cause = f"There is no data set `{data}`."
+                raise InputError(Problem(cause, suggest(data, argument.data), key=("data",)))
+            if entry.check:
+                cited = argument.checks_on(data)
+                setting = Setting(dataset, reading.base, argument.facets, spec.choose, cited)
+                if link := link_entry(entry, key, setting, claim):
+                    links[place] = link
+            elif entry.data and dataset is not None:
+                attested[place] = dataset
+    return links, attested
 
 
 def link_entry(
@@ -158,27 +108,35 @@ def link_entry(
     return Link(entry, key, check, options, setting, Scope.of(dataset, metric, filters))
 
 
-def checks_cited(argument: Argument) -> dict[str, list[Entry]]:
-    """By the data set that they read."""
-    cited: dict[str, list[Entry]] = defaultdict(list)
-    for entry in (entry for claim in argument.claims.values() for entry in claim.evidence):
-        cited[entry.data or next(iter(argument.data), "")] += [entry] * bool(entry.check)
-    return cited
+def _with_repeats(claim: BoundClaim) -> dict[int, Link]:
+    """A lead or a precision on all the rows need not hold on some, so test it again on those."""
+    links = dict(claim.links)
+    if not claim.spec.where or not (claim.spec.evidence or claim.spec.stage == "decision"):
+        return links
+    filters = carried_over(claim.spec.where, claim.scope.dataset)
 
+    def measured(link: Link) -> set[str]:
+        decides = claim.chosen is not None and link.decides(claim.chosen)
+        return {*link.answers, *["decision-rule"] * decides}.intersection(MEASURED_ONLY)
 
-def readable(argument: Argument) -> list[str]:
-    """The data sets whose keys are sound."""
-    return [name for name, spec in argument.data.items() if spec is not UNREAD_DATA]
-
-
-def _repurposed(check: AnyCheck, entry: Entry) -> bool:
-    """A `requirement` that answers another threat is no rule for the choice."""
-    return "decision-rule" in check.answers and bool(set(entry.answers) - {"decision-rule"})
+    lacking = set(owed(claim.spec.stage, "low")).difference(*map(measured, links.values()))
+    held = [link for lower in claim.beneath if lower.covers(claim) for link in lower.links.values()]
+    for link in held:
+        if link.scope.dataset is claim.scope.dataset and lacking & measured(link):
+            scope = link.narrowed(filters)
+            done = any(
+                other.options is link.options and other.scope is scope
+                for other in (*held, *links.values())
+            )
+            if not done and len(scope.all_rows) < len(link.scope.all_rows):
+                place = max(len(claim.spec.evidence) - 1, *links, -1) + 1
+                links[place] = replace(link, scope=scope)
+    return links
 
 
 def _check_answers(check: AnyCheck, entry: Entry, problems: Problems) -> None:
     own = {*check.answers, *(["decision-rule"] if check.decides else [])}
-    if _repurposed(check, entry):
+    if repurposed(check, entry):
         own.remove("decision-rule")
     for threat in MEASURED_ONLY:
         if threat in entry.answers and threat not in own:

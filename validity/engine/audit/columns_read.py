@@ -8,13 +8,15 @@ from validity.checks.core.measurement import Untested
 from validity.data.dataset import Dataset
 
 
-def columns_read(dataset: Dataset, trials: Iterable[Assessment]) -> set[str]:
+def columns_read(dataset: Dataset, assessments: Iterable[Assessment]) -> set[str]:
     """Those that a check's options or filters name, and those that it found by itself."""
     read = set[str]()
-    for trial in trials:
-        if trial.scope.dataset is dataset and not isinstance(trial.outcome, Untested):
-            read.update(trial.outcome.read, _names(trial.options.model_dump().values()))
-            read.update([trial.scope.metric.name], (found.column for found in trial.scope.filters))
+    for assessment in assessments:
+        if assessment.scope.dataset is dataset and not isinstance(assessment.outcome, Untested):
+            read.update(assessment.outcome.read, _names(assessment.options.model_dump().values()))
+            read.update(
+                [assessment.scope.metric.name], (found.column for found in assessment.scope.filters)
+            )
     return read
 
 

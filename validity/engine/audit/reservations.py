@@ -1,17 +1,14 @@
 """Toulmin's qualifier: what a reader must be told beside a supported claim."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 
-from validity.argument.model import MARGINS
-from validity.argument.threats import MEASURED_ONLY, THREATS, owed
+from validity.argument.threats import MEASURED_ONLY, THREATS
 from validity.checks.core.assessment import Assessment
 from validity.checks.core.measurement import Untested
 from validity.data.scope import Scope
-from validity.engine.audit.assessor import Assessor
-from validity.engine.audit.binding import BoundClaim, Link
+from validity.engine.audit.bound import BoundClaim, Link
 from validity.problems import listed, quoted
-from validity.record import MISREADING, Stakes, Verdict
+from validity.record import Stakes, Verdict
 
 # The other threats are to the items or the conditions, whichever metric is read.
 _OF_A_METRIC = (
@@ -21,10 +18,17 @@ _OF_A_METRIC = (
 
 
 def of_link(
-    claim: BoundClaim, link: Link, trial: Assessment, claims: Sequence[BoundClaim]
+    claim: BoundClaim,
+    link: Link,
+    assessment: Assessment,
+    claims: Sequence[BoundClaim],
+    stakes: Stakes,
 ) -> list[str]:
     """Where an entry does less than its claim says, or is said to do more than it was made for."""
     name, scope, found = f"`{link.check.name}`", link.scope, []
+    if link.entry.accepted and (verdict := assessment.verdict(stakes)) is not Verdict.SUPPORTED:
+        found.append(f"{name} is {verdict}, and the author accepts that: {link.entry.accepted}")
+    found += assessment.reservations(stakes)
     first = claim.first_data
     meant = Scope.of(scope.dataset, scope.metric.name, claim.filters_on(scope.dataset))
     if scope.dataset is not first:
@@ -32,8 +36,8 @@ def of_link(
     elif (meant.mask & ~scope.mask).any():
         narrower = listed(sorted(map(str, scope.filters - meant.filters)))
         found.append(f"{name} read only the rows where {narrower}.")
-    if not isinstance(trial.outcome, Untested):
-        spoken_of = trial.outcome.systems or scope.systems
+    if not isinstance(assessment.outcome, Untested):
+        spoken_of = assessment.outcome.systems or scope.systems
         left_out = [system for system in claim.scope.systems if system not in spoken_of]
         if left_out and list(spoken_of) != [claim.chosen]:
             found.append(f"{name} leaves out {listed(left_out, 3)}.")
@@ -100,12 +104,13 @@ def _on_other_metrics(claim: BoundClaim, claims: Sequence[BoundClaim]) -> list[s
     vouched = {
         t for c in own for entry in c.spec.evidence if not entry.check for t in entry.answers
     }
-    astray: dict[str, list[str]] = {}
+    astray: dict[frozenset[str], list[str]] = {}
     for threat in _OF_A_METRIC:
         if threat not in vouched and (read := metrics(own, [threat])) and not read & carrying:
-            astray.setdefault(quoted(sorted(read)), []).append(THREATS[threat].label)
+            astray.setdefault(frozenset(read), []).append(THREATS[threat].label)
     return [
-        f"Checked on {read}, and not on {quoted(sorted(carrying))}: {'; '.join(labels)}."
+        f"Checked on {quoted(sorted(read))}, and not on {quoted(sorted(carrying))}: "
+        f"{'; '.join(labels)}."
         for read, labels in astray.items()
     ]
 
@@ -121,73 +126,4 @@ def _is_own_requirement(link: Link, claims: Sequence[BoundClaim]) -> bool:
     return not any(
         rule.dataset is link.scope.dataset and rule.metric is link.scope.metric
         for rule in rules or [claims[0].scope]
-    )
-
-
-def threats_in_reach(claim: BoundClaim) -> set[str]:
-    return {MISREADING, *owed(claim.spec.stage, "high")}.difference(MEASURED_ONLY)
-
-
-def overlaps(claim: BoundClaim, other: BoundClaim) -> bool:
-    """Whether two claims speak of any row in common."""
-    return bool(len(other.scope.narrowed(*claim.filters_on(other.scope.dataset)).all_rows))
-
-
-def unasked_trials(claim: BoundClaim, trials: Assessor) -> list[Assessment]:
-    """What a draft would run on the claim's rows, and a look at any other figures that it reads."""
-    others = (
-        link.scope for link in claim.links.values() if link.scope.metric is not claim.scope.metric
-    )
-    screened = [t for scope in dict.fromkeys(others) for t in trials.unasked({MISREADING}, scope)]
-    return [*trials.unasked(threats_in_reach(claim), claim.scope), *screened]
-
-
-def contrary_trials(
-    claim: BoundClaim,
-    claims: Sequence[BoundClaim],
-    cited: Sequence[Assessment],
-    trials: Assessor,
-    stakes: Stakes,
-) -> Iterator[Assessment]:
-    """Refuted checks on the claim's rows that neither it nor a claim beneath it cites."""
-    threats = threats_in_reach(claim)
-    elsewhere = [
-        trials.run(
-            link.check,
-            link.options,
-            link.narrowed(claim.filters_on(link.scope.dataset)),
-            link.entry.threshold,
-        )
-        for other in claims
-        if other is not claim and other not in claim.beneath
-        for link in other.links.values()
-        if threats.intersection(link.answers)
-    ]
-    subjects = {claim.chosen} if claim.chosen else set(claim.scope.systems)
-    for trial in (*elsewhere, *unasked_trials(claim, trials)):
-        # A loose margin may excuse what the author cites, but must not hide what they do not.
-        trial = replace(trial, margin=min(trial.margin or 1, MARGINS[stakes]))
-        if isinstance(trial.outcome, Untested) or not _speaks_against(trial, stakes):
-            continue
-        if trial.outcome.systems is not None and subjects.isdisjoint(trial.outcome.systems):
-            continue
-        if not any(_says_the_same(trial, other, stakes) for other in cited):
-            yield trial
-
-
-def _speaks_against(trial: Assessment, stakes: Stakes) -> bool:
-    """A table that may be misread is worth a word. Any other doubt is only a lack of data."""
-    verdict, doubts = trial.verdict(stakes), MISREADING in trial.check.answers
-    return verdict is Verdict.REFUTED or (doubts and verdict is Verdict.INCONCLUSIVE)
-
-
-def _says_the_same(trial: Assessment, cited: Assessment, stakes: Stakes) -> bool:
-    if trial.check is not cited.check or trial.scope.metric is not cited.scope.metric:
-        return False
-    if MISREADING in trial.check.answers and not (trial.scope.mask & ~cited.scope.mask).any():
-        return True  # the cited one shows each sign on these rows, or why it is set aside
-    if trial.outcome is cited.outcome:
-        return True
-    return cited.verdict(stakes) is Verdict.REFUTED and (
-        trial.options == cited.options or trial.summary(stakes) == cited.summary(stakes)
     )

@@ -2,31 +2,34 @@
 
 from collections.abc import Sequence
 
+from validity.engine.audit.gaps import of_the_data
 from validity.record import MISREADING, STAGES, Claim, Finding, Stage, Step, Verdict, urgency
 
 
-def next_steps(claims: Sequence[Claim]) -> list[Step]:
+def next_steps(claims: Sequence[Claim], *, name_data: bool) -> list[Step]:
     """The remedies: of the lowest stage first, and then by how many findings each would settle."""
-    stages: dict[str, Stage] = {}
-    settles: dict[str, list[str]] = {}
+    # Different checks may ask for the same thing, which a reader is to be told once.
+    asked: dict[str, tuple[Stage, list[str]]] = {}
     for claim in sorted(claims, key=lambda claim: STAGES.index(claim.stage)):
-        for finding in sorted(claim.findings, key=lambda f: (f.kind == "gap", urgency(f))):
-            if finding.counts and finding.remedy:
-                stages.setdefault(finding.remedy, claim.stage)
-                settles.setdefault(finding.remedy, []).append(finding.id)
-        if claim.inference is Verdict.UNTESTED and not any(
-            finding.counts for finding in claim.findings
-        ):
-            action = f"Give the claim `{claim.id}` some evidence of its own."
-            stages[action], settles[action] = claim.stage, []
-    steps = [
-        Step(action=action, stage=stage, settles=settles[action])
-        for action, stage in stages.items()
-    ]
+        counting = [finding for finding in claim.findings if finding.counts]
+        for finding in sorted(counting, key=lambda f: (f.kind == "gap", urgency(f))):
+            if action := finding.remedy:
+                if name_data and (data := _data_of(finding, claim)):
+                    action = f"For the data set `{data}`: {action}"
+                asked.setdefault(action, (claim.stage, []))[1].append(finding.id)
+        if claim.inference is Verdict.UNTESTED and not counting:
+            asked[f"Give the claim `{claim.id}` some evidence of its own."] = claim.stage, []
+    steps = [Step(action=a, stage=stage, settles=ids) for a, (stage, ids) in asked.items()]
     signs = {finding.id for claim in claims for finding in _signs(claim)}
     return sorted(
         steps, key=lambda s: (signs.isdisjoint(s.settles), STAGES.index(s.stage), -len(s.settles))
     )
+
+
+def _data_of(finding: Finding, claim: Claim) -> str | None:
+    if finding.scope:
+        return finding.scope.data
+    return claim.data if finding.kind == "gap" and any(map(of_the_data, finding.answers)) else None
 
 
 def _signs(claim: Claim) -> list[Finding]:

@@ -56,13 +56,7 @@ def read_record(path: Path) -> Audit:
     if fault := next(_faults(audit), None):
         raise refusal(f"The record is damaged: {fault}.")
     # An argument may be spelt in several ways, and readers of a record count on one.
-    return audit.model_copy(update={"argument": as_recorded(argument)})
-
-
-def as_recorded(argument: Argument) -> dict[str, Any]:
-    """Without its defaults, but for the stakes."""
-    written = argument.model_dump(mode="json", by_alias=True, exclude_defaults=True)
-    return written | {"use": argument.use.model_dump(mode="json", exclude_none=True)}
+    return audit.model_copy(update={"argument": argument.as_recorded()})
 
 
 def without_responses(audit: Audit) -> Audit:

@@ -13,7 +13,7 @@ def substance(audit: Dumped) -> Dumped:
     return _without(audit, "notes", "next_steps", "threats") | {
         "data": [_weighed(_without(data, "shows", "ask_for", "unread")) for data in audit["data"]],
         "claims": [_claim(claim, systems) for claim in audit["claims"]],
-        # Such an id is made from the summary.
+        # Release 0.2.0 made such an id from the summary.
         "uncited": [
             _finding(f, systems) | {"id": f"uncited.{f['check']}"} for f in audit["uncited"]
         ],

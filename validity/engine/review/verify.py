@@ -13,8 +13,9 @@ from validity.argument.model import Argument
 from validity.data.load import load_dataset
 from validity.engine.audit.assessor import Assessor
 from validity.engine.audit.progress import Progress, silent
-from validity.engine.audit.run import Run, run_audit
-from validity.engine.draft.argument import Draft
+from validity.engine.audit.reading import Run
+from validity.engine.audit.run import run_audit
+from validity.engine.draft.results import Draft
 from validity.engine.review.discrepancies import Discrepancy, discrepancies
 from validity.engine.review.records import without_responses
 from validity.files import sha256_of

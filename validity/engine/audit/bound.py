@@ -1,0 +1,88 @@
+"""Claims and their entries, once tied to the rows that they speak of."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from validity.argument.model import ClaimSpec, Entry
+from validity.checks.core.check import AnyCheck
+from validity.checks.core.options import Options, Setting
+from validity.data.dataset import Dataset, Filter
+from validity.data.scope import Scope, passing
+from validity.data.spec import Choice
+from validity.engine.audit.scopes import about_filter, carried_over, keeping_visible
+from validity.problems import KeyPath
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """A check, ready to run for one entry."""
+
+    entry: Entry
+    key: KeyPath
+    check: AnyCheck
+    options: Options
+    setting: Setting
+    scope: Scope
+
+    @property
+    def answers(self) -> list[str]:
+        """Without `decision-rule`, which depends on the system chosen: see `decides`."""
+        both = dict.fromkeys([*self.check.answers, *self.entry.answers])
+        return [threat for threat in both if threat != "decision-rule"]
+
+    @property
+    def added(self) -> list[str]:
+        """The threats that only the author says it answers."""
+        return [threat for threat in self.answers if threat not in self.check.answers]
+
+    def decides(self, system: str) -> bool:
+        return (
+            self.check.decides is not None
+            and system in self.scope.systems
+            and self.check.decides(self.options, system)
+            and not repurposed(self.check, self.entry)
+        )
+
+    def narrowed(self, filters: frozenset[Filter]) -> Scope:
+        dataset, setting = self.scope.dataset, self.setting
+        visible = keeping_visible(dataset, filters, setting.systems, setting.variants)
+        return self.scope.narrowed(*visible)
+
+
+@dataclass(frozen=True, eq=False)
+class BoundClaim:
+    id: str
+    spec: ClaimSpec
+    about: Choice | None
+    scope: Scope  # on the data set that it speaks of
+    beneath: tuple["BoundClaim", ...]
+    links: Mapping[int, Link]  # by place in `evidence`, or after it
+    attested_data: Mapping[int, Dataset]  # where an entry names one
+
+    @property
+    def chosen(self) -> str | None:
+        """Its own choice or, for a consequence, that of the decision that it follows from."""
+        choices = (claim.spec.choose for claim in (self, *self.beneath[::-1]))
+        return next(filter(None, choices), None)
+
+    @property
+    def first_data(self) -> Dataset:
+        """The data set of its first check."""
+        return next((link.scope.dataset for link in self.links.values()), self.scope.dataset)
+
+    def filters_on(self, dataset: Dataset) -> frozenset[Filter]:
+        return about_filter(self.about) | carried_over(self.spec.where, dataset)
+
+    def covers(self, other: "BoundClaim") -> bool:
+        """Whether this claim alone speaks of all the other's systems and rows."""
+        dataset = other.scope.dataset
+        return (
+            set(other.scope.systems) <= set(self.scope.systems)
+            and all(map(dataset.has, self.spec.where))
+            and not (other.scope.mask & ~passing(dataset, self.filters_on(dataset))).any()
+        )
+
+
+def repurposed(check: AnyCheck, entry: Entry) -> bool:
+    """A `requirement` that answers another threat is no rule for the choice."""
+    return "decision-rule" in check.answers and bool(set(entry.answers) - {"decision-rule"})
