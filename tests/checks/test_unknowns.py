@@ -13,8 +13,9 @@ from tests.benchmarks.accuracy.cases import scenario
 from tests.benchmarks.accuracy.replicate import judged
 from tests.support import argue, rows, scope_of, simulated
 from validity import check
+from validity.checks.core.unknowns import completed
 from validity.checks.registry import built_in
-from validity.data.presence import Presence
+from validity.data.expected import is_whole, row_by_row
 
 TIED = {"A": 0.6, "B": 0.6}
 CLAIMS = [
@@ -70,7 +71,7 @@ def test_a_missing_row_is_filled_as_a_blank_one_is(seed, runs, share, value):
     plain = results.assign(score=results["score"].mask(lost, value))
     wanted = plain.pivot_table("score", "system", "item").to_numpy()
     for data in (results[~lost], results.assign(score=results["score"].mask(lost))):
-        assert scope_of(data).filled_throughout(value) == pytest.approx(wanted)
+        assert completed(scope_of(data), best=bool(value)).matrix == pytest.approx(wanted)
 
 
 def test_about_does_not_hide_the_items_that_a_system_lacks():
@@ -262,7 +263,8 @@ def test_the_quick_view_of_a_whole_table_is_the_plain_one(runs_of_a, runs_of_b, 
     results = simulated(items=items, runs=4)
     most = results["system"].map({"A": runs_of_a, "B": runs_of_b})
     scope = scope_of(results[results["run"] <= most])
-    assert (Presence.row_by_row(scope, scope.rows).share == scope.presence.share).all()
+    assert is_whole(scope.rows)
+    assert not row_by_row(scope.rows, np.ones(2, dtype=bool), True, [], 0)
 
 
 @pytest.mark.parametrize(

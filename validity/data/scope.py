@@ -1,7 +1,6 @@
 """The rows that a check may read, and the system × item matrix that they make."""
 
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import cached_property
 from typing import TypeVar, cast
 
@@ -9,11 +8,10 @@ import numpy as np
 
 from validity.data.cells import Labels, among, column_key, labelled, names_of, used
 from validity.data.dataset import Dataset, Filter
-from validity.data.presence import Presence, runs_of
 from validity.data.rows import Rows
 from validity.problems import InputError, Problem
 from validity.record import Unit
-from validity.stats.arrays import Codes, Floats, Mask, group_means, occurring
+from validity.stats.arrays import Codes, Floats, Mask, combine, group_means, per_group
 from validity.stats.means import Bounds, Means, Sampling, differences, negated
 from validity.stats.repeats import Repeats
 from validity.stats.run_noise import WholeRuns
@@ -31,23 +29,15 @@ class Scope:
     """
 
     def __init__(
-        self,
-        dataset: Dataset,
-        metric: str,
-        filters: frozenset[Filter],
-        *,
-        failed_count: bool = True,
+        self, dataset: Dataset, metric: str, filters: frozenset[Filter], recorded: Dataset | None
     ) -> None:
-        self.dataset, self.filters, self._failed_count = dataset, filters, failed_count
-        self.metric = dataset.metric(metric)
+        self._recorded = recorded
+        self.dataset, self.filters, self.metric = dataset, filters, dataset.metric(metric)
         self._derived: dict[object, object] = {}
-        if not failed_count:
-            values = np.where(dataset.failed, np.nan, self.metric.values)
-            self.metric = replace(self.metric, values=values)
         self.mask = passing(dataset, filters)
-        self.all_rows = Rows(self, slice(None)).select(self.mask)
-        self.items = names_of(self.all_rows.labels("item"))
-        present = set(names_of(self.all_rows.labels("system")))
+        index = slice(None) if self.mask.all() else np.flatnonzero(self.mask).astype(np.int32)
+        self.items = names_of(used(dataset.labels("item")[index]))
+        present = set(names_of(used(dataset.labels("system")[index])))
         meant = [f for f in filters if dataset.level(f.column) == "system"]
         expected = (
             names_of(used(dataset.labels("system")[passing(dataset, meant)]))
@@ -58,6 +48,7 @@ class Scope:
         named = any(f.column == "system" and not f.negated for f in filters)
         self.systems = expected if named else sorted(present)
         self.absent = [name for name in expected if name not in self.systems]
+        self.all_rows = Rows(dataset, self.metric.values, self.systems, self.items, index)
         if len(self.systems) > MOST_SYSTEMS or len(self.systems) * len(self.items) > MOST_CELLS:
             cause = (
                 f"{len(self.systems):,} systems × {len(self.items):,} items is past the limit of "
@@ -73,18 +64,24 @@ class Scope:
         dataset: Dataset,
         metric: str | None = None,
         filters: Iterable[Filter] = (),
-        *,
-        failed_count: bool = True,
+        recorded: Dataset | None = None,
     ) -> "Scope":
-        """The scope, built only once however many checks ask for it."""
-        key = (metric or dataset.headline, frozenset(filters), failed_count)
+        """The scope, built only once however many checks ask for it.
+
+        Where unknown results were filled in, `recorded` is the data set as it was.
+        """
+        key = (metric or dataset.headline, frozenset(filters))
         if key not in dataset.scopes:
-            dataset.scopes[key] = cls(dataset, key[0], key[1], failed_count=failed_count)
+            dataset.scopes[key] = cls(dataset, *key, recorded)
         scope: Scope = dataset.scopes[key]
         return scope
 
+    def on(self, revised: Dataset, recorded: Dataset | None = None) -> "Scope":
+        """The same rows of a revision of the data set."""
+        return Scope.of(revised, self.metric.name, self.filters, recorded)
+
     def with_metric(self, metric: str) -> "Scope":
-        return Scope.of(self.dataset, metric, self.filters, failed_count=self._failed_count)
+        return Scope.of(self.dataset, metric, self.filters, self._recorded)
 
     def narrowed(self, *filters: Filter) -> "Scope":
         return self._on(self.filters.union(filters))
@@ -101,25 +98,14 @@ class Scope:
         except InputError:
             return self
 
-    @cached_property
-    def without_failed(self) -> "Scope":
-        """With every failed row unscored. Itself, if none of them has a score."""
-        if not self._failed_count or not self.all_rows.failed.any():
-            return self
-        failed = self.dataset.failed & self.mask
-        metrics = {self.metric.name, *self.dataset.declared}
-        if all(np.isnan(self.dataset.metric(name).values[failed]).all() for name in metrics):
-            return self
-        return Scope.of(self.dataset, self.metric.name, self.filters, failed_count=False)
-
     def _on(self, filters: Iterable[Filter]) -> "Scope":
-        return Scope.of(self.dataset, self.metric.name, filters, failed_count=self._failed_count)
+        return Scope.of(self.dataset, self.metric.name, filters, self._recorded)
 
-    def once(self, derive: Callable[["Scope"], T]) -> T:
+    def once(self, derive: Callable[..., T], *arguments: Hashable) -> T:
         """What `derive` makes of this scope, which is worked out only the first time."""
-        if derive not in self._derived:
-            self._derived[derive] = derive(self)
-        return cast(T, self._derived[derive])
+        if (derive, arguments) not in self._derived:
+            self._derived[derive, arguments] = derive(self, *arguments)
+        return cast(T, self._derived[derive, arguments])
 
     def has(self, column: str) -> bool:
         return self.dataset.has(column)
@@ -266,40 +252,25 @@ class Scope:
 
     @cached_property
     def whole_runs(self) -> WholeRuns:
+        if self._recorded:  # filled results are the same in every run, and would hide a shock
+            return self.on(self._recorded).whole_runs
         return WholeRuns.of(self.repeats, *self.rows.scored().uncached().by_run())
 
     @cached_property
     def runs(self) -> Codes:
-        """How many runs each system has."""
-        return runs_of(self)
-
-    @cached_property
-    def presence(self) -> Presence:
-        return Presence.of(self, self.rows)
-
-    @cached_property
-    def with_unknowns(self) -> Mask:
-        """The systems that have an unscored row, or lack some rows of an item that they ran."""
-        unscored = occurring(self.rows.system[np.isnan(self.rows.score)], len(self.systems))
-        return np.asarray(unscored | self.presence.partial.any(axis=1))
-
-    @property
-    def has_unknowns(self) -> bool:
-        return bool(self.with_unknowns.any())
-
-    def filled(self, value: float) -> Floats:
-        """The matrix, with this score for those unknown results. A cell with no row stays NaN."""
-        if not self.has_unknowns:
-            return self.matrix
-        matrix = self.with_rows_at(np.isnan(self.rows.score), value)
-        if (partial := self.presence.partial).any():
-            matrix[partial] += (1 - self.presence.share[partial]) * (value - matrix[partial])
-        return matrix
-
-    def filled_throughout(self, value: float) -> Floats:
-        """As `filled`, and also on the items that only other systems ran."""
-        matrix, absent = self.filled(value), self.presence.absent
-        return np.where(absent, value, matrix) if absent.any() else matrix
+        """How many runs each system has. Systems need not share run labels, or their number."""
+        rows, run = self.rows, self.rows.labels("run").codes
+        pair, pairs = combine([rows.system, run])
+        labels = np.bincount(per_group(pair, rows.system, pairs), minlength=len(self.systems))
+        if (labels < (~np.isnan(self.matrix)).sum(axis=1)).all():  # labels span items
+            return np.maximum(labels, 1)
+        key, keys = combine([rows.cell, run])
+        per_cell = np.bincount(per_group(key, rows.cell, keys), minlength=self.matrix.size)
+        per_cell = per_cell.reshape(self.matrix.shape)
+        # Where no label spans two items, labels name single attempts and not whole runs.
+        attempts = (labels == per_cell.sum(axis=1)) & (per_cell.max(axis=1) < labels)
+        runs: Codes = np.maximum(np.where(attempts, per_cell.max(axis=1), labels), 1)
+        return runs
 
     def with_rows_at(self, changed: Mask, value: float) -> Floats:
         """The matrix, with some of `rows` given this score. Only their cells are redone."""

@@ -32,7 +32,11 @@ class Mean(Scores):
         by_item = scope.matrix[np.asarray(ahead)] - scope.matrix[np.asarray(behind)]
         return Means.of(sign * by_item, differences(scope.scale), scope.sampling)
 
-    def rank(self, first: Codes, second: Codes) -> Ranking:
+    def rank(self, first: Codes, second: Codes, rivals: Scores | None = None) -> Ranking:
         """From matrix products, and by McNemar's exact test where every score passes or fails."""
         scope = self.scope
-        return rank(scope.sign * scope.matrix, scope.merit_scale, scope.sampling, (first, second))
+        merit = scope.sign * (
+            np.vstack([scope.matrix, rivals.scope.matrix]) if rivals else scope.matrix
+        )
+        pairs = first, second + len(scope.systems) * bool(rivals)
+        return rank(merit, scope.merit_scale, scope.sampling, pairs)

@@ -9,7 +9,7 @@ import numpy as np
 
 from validity.data.scope import Scope
 from validity.stats.arrays import Codes, Floats
-from validity.stats.effects import Effects
+from validity.stats.effects import Effects, added
 from validity.stats.order import descending
 from validity.stats.ranks import Ranking, holm
 
@@ -51,7 +51,9 @@ class Scores(ABC):
         first, second = np.triu_indices(len(self.scope.systems), k=1)
         return self.rank(first, second)
 
-    def rank(self, first: Codes, second: Codes) -> Ranking:
-        """These pairs, tested together."""
-        leads = self.leads(first, second)
+    def rank(self, first: Codes, second: Codes, rivals: "Scores | None" = None) -> Ranking:
+        """These pairs, tested together. The second of each may be read from other scores."""
+        sign, leads = self.scope.sign, self.leads(first, second)
+        if rivals:  # unpaired, and so wider than a method of its own would be
+            leads = added([(sign, self.each.take(first)), (-sign, rivals.each.take(second))])
         return Ranking(len(self.scope.systems), first, second, leads, holm(leads.p_values()))

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from validity.argument.model import Entry
-from validity.checks.core.assessment import Assessment, number
+from validity.checks.core.assessment import Assessment
+from validity.checks.core.recording import number
 from validity.checks.core.measurement import Untested
 from validity.checks.core.options import Setting
 from validity.data.cells import labelled, names_of, used

@@ -1,40 +1,26 @@
 """A measurement and the stakes → a finding. Every check's verdict is reached here."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Any
-
-import numpy as np
+from typing import Any, Literal
 
 from validity.argument.model import MARGINS
+from validity.checks.core import assessment_text as text
+from validity.checks.core import human_labels_text, unknowns_text
 from validity.checks.core.check import AnyCheck
 from validity.checks.core.human_labels import human_labels
-from validity.checks.core.human_labels_text import beside_the_scores, not_borne_out
-from validity.checks.core.measurement import Bar, Measurement, Table, Units, Untested
+from validity.checks.core.measurement import Bar, Condition, Measurement, Outcome, Untested
 from validity.checks.core.options import Options
+from validity.checks.core.recording import limits_of, number, rows_read, tables_of, unit_of
 from validity.checks.core.wording import Remedy, Result, Wording
 from validity.data.scope import Scope
-from validity.record import (
-    STAKES,
-    Caption,
-    Cell,
-    Finding,
-    FindingScope,
-    Projection,
-    Stakes,
-    Unit,
-    Verdict,
-    amount,
-    figure,
-    weakest,
-)
+from validity.record import STAKES, Finding, Projection, Stakes, Verdict, weakest
 from validity.stats.effects import Interval
 
 _GROWTHS = (0.5, 1, 2, 4, 8, 16)
 _RUNS = (1, 2, 3, 5, 10)
-_LONGEST_CELL = 2000
+# What takes away the support that the results give as they were scored.
+Doubt = Literal["mostly failed", "unknown", "failed"]
 
 
 @dataclass(frozen=True)
@@ -44,103 +30,21 @@ class Assessment:
     check: AnyCheck
     options: Options
     scope: Scope
-    outcome: Measurement[Any] | Untested
+    outcome: Outcome
     margin: float | None = None  # the author's, as a share of the scale
     own_threshold: float | None = None
-
-    def verdict(self, stakes: Stakes, statistic: Interval | None = None) -> Verdict:
-        verdict = self._as_scored(stakes, statistic)
-        if verdict is Verdict.SUPPORTED and self._owed_to_failures(stakes):
-            return Verdict.INCONCLUSIVE
-        return self._on_labels(stakes) if verdict is Verdict.SUPPORTED else verdict
-
-    def threshold(self, measured: Measurement[Any], stakes: Stakes) -> float:
-        default = self._level(self._bar(measured), stakes)
-        return default if self.own_threshold is None else self.own_threshold
-
-    def reservations(self, stakes: Stakes) -> list[str]:
-        measured, name = self.outcome, self.check.name
-        if isinstance(measured, Untested):
-            return []
-        found = list(measured.reservations)
-        bar, unit = self._bar(measured), self._unit(measured.unit or self.check.unit)
-        if self.own_threshold is not None:
-            usual = bar.threshold(stakes, MARGINS[stakes], self._width)
-            if not (
-                math.isclose(self.own_threshold, usual) or bar.passes(self.own_threshold, usual)
-            ):
-                given, usually = amount(self.own_threshold, unit), amount(usual, unit)
-                found.append(
-                    f"The threshold of `{name}` is {given}, looser than the usual {usually}."
-                )
-        bars = [c.bar for c in measured.also.values()] + (
-            [bar] if self.own_threshold is None else []
-        )
-        by_margin = any(b and b.levels is None for b in bars)
-        if by_margin and (self.margin or 0) > MARGINS[stakes]:
-            given, usually = figure(self.margin or 0, "share"), figure(MARGINS[stakes], "share")
-            found.append(f"The margin is {given} of the scale, looser than the usual {usually}.")
-        if by_margin and self._width >= 10 and self.scope.metric.within_one:
-            found.append(
-                f"Every `{self.scope.metric.name}` lies within 0 to 1, though its scale is far "
-                "wider, and so is the margin."
-            )
-        if measured.slack and not measured.slack <= MARGINS[stakes] * self._width:
-            forgiven = amount(measured.slack, self.scope.unit)
-            found.append(
-                f"`{name}` forgives a shortfall of {forgiven}, more than the usual margin."
-            )
-        again = None if self._owed_to_failures(stakes) else self._without_failed(stakes)
-        if again and again._as_scored(stakes) is not Verdict.SUPPORTED:
-            found.append(f"Failed runs, at their worst, could overturn `{name}`.")
-        statistics = [
-            self._statistic(measured, stakes),
-            *(c.statistic for c in measured.also.values()),
-        ]
-        if any(statistic.approximate for statistic in statistics):
-            found.append(
-                f"The interval of `{name}` is approximate, so its verdict is less sure than the "
-                "usual 95%."
-            )
-        return found
-
-    def result(self, measured: Measurement[Any], stakes: Stakes) -> Result[Any, Any]:
-        return Result(
-            scope=self.scope,
-            options=self.options,
-            facts=measured.facts,
-            statistic=self._statistic(measured, stakes),
-            unit=self._unit(measured.unit or self.check.unit),
-            threshold=self.threshold(measured, stakes),
-            margin=self._level(Bar("at_most"), stakes),
-            verdict=self._as_scored(stakes),
-            main=self._main(measured, stakes),
-            also=self._also(measured, stakes),
-        )
-
-    def summary(self, stakes: Stakes) -> str:
-        if isinstance(self.outcome, Untested):
-            return self.outcome.reason
-        return self._words(self.outcome, stakes).summary
 
     def finding(self, stakes: Stakes) -> Finding:
         check, scope, outcome = self.check, self.scope, self.outcome
         method = (None if isinstance(outcome, Untested) else outcome.method) or check.method
         if scope.dataset.spec.weights and not check.weighted:
-            method += " This check does not follow the data set's `weights`."
+            method += f" {text.UNWEIGHTED}"
         return Finding(
             id=check.name,
             kind="check",
             check=check.name,
             options=self.options.model_dump(mode="json", by_alias=True, exclude_none=True),
-            scope=FindingScope(
-                data=scope.dataset.name,
-                metric=scope.metric.name,
-                systems=scope.systems,
-                where=sorted(str(found) for found in scope.filters if found.column != "system"),
-                items=len(scope.items) if scope.has("item") else None,
-                rows=len(scope.all_rows),
-            ),
+            scope=rows_read(scope),
             answers=list(check.answers),
             assumes=check.sentence(self.options, scope.metric.name),
             verdict=self.verdict(stakes),
@@ -148,7 +52,7 @@ class Assessment:
             method=method,
             charts=list(outcome.charts),
             reservations=self.reservations(stakes),
-            **self._tables(outcome.tables),
+            **tables_of(outcome.tables, scope),
             **(
                 {"summary": outcome.reason, "remedy": outcome.remedy, "plan": outcome.plan}
                 if isinstance(outcome, Untested)
@@ -156,115 +60,169 @@ class Assessment:
             ),
         )
 
-    def _as_scored(self, stakes: Stakes, statistic: Interval | None = None) -> Verdict:
-        if isinstance(self.outcome, Untested):
+    def verdict(self, stakes: Stakes, statistic: Interval | None = None) -> Verdict:
+        """With a `statistic`, as it would be if that had been measured."""
+        measured = self.outcome
+        if isinstance(measured, Untested):
             return Verdict.UNTESTED
-        main, also = self._main(self.outcome, stakes, statistic), self._also(self.outcome, stakes)
-        for name, condition in self.outcome.also.items():
-            if condition.corroborates and main is not also[name]:
-                doubt = Verdict.UNTESTED if also[name] is Verdict.UNTESTED else Verdict.INCONCLUSIVE
-                main = also[name] = doubt
-        return weakest([main, *also.values(), self.outcome.at_best])
-
-    def _on_labels(self, stakes: Stakes) -> Verdict:
-        if isinstance(self.outcome, Untested) or self.outcome.on_labels is None:
-            return Verdict.SUPPORTED
-        tested = replace(self.outcome, also={"labels": self.outcome.on_labels})
-        return self._also(tested, stakes)["labels"]
-
-    def _without_failed(self, stakes: Stakes) -> "Assessment | None":
-        """Run only for what is supported as scored, since it can cost as much again."""
-        if isinstance(self.outcome, Untested) or self.outcome.without_failed is None:
-            return None
-        supported = self._as_scored(stakes) is Verdict.SUPPORTED
-        return replace(self, outcome=self.outcome.without_failed()) if supported else None
-
-    def _owed_to_failures(self, stakes: Stakes) -> bool:
-        """Support is lost with the failed rows merely left out, and not put at their worst."""
-        if (again := self._without_failed(stakes)) is None:
-            return False
-        if isinstance(sound := again.outcome, Untested) or sound.at_best is Verdict.UNTESTED:
-            return True
-        also = {name: found for name, found in sound.also.items() if not found.at_worst}
-        left_out = replace(again, outcome=replace(sound, also=also, at_best=Verdict.SUPPORTED))
-        return left_out._as_scored(stakes) is not Verdict.SUPPORTED
-
-    def _words(self, measured: Measurement[Any], stakes: Stakes) -> Wording:
-        words = self.check.describe(self.result(measured, stakes))
-        assumes = self.check.sentence(self.options, self.scope.metric.name)
-        if measured.on_labels and (labels := human_labels(self.scope)):
-            beside = beside_the_scores(labels, measured.systems or self.scope.systems)
-            words = replace(words, summary=f"{words.summary} {beside}")
-            if self._as_scored(stakes) is Verdict.SUPPORTED is not self._on_labels(stakes):
-                return not_borne_out(labels, words.summary, assumes, self._on_labels(stakes))
-        if not self._owed_to_failures(stakes):
-            return words
-        return Wording(
-            f"{words.summary} With the failed runs left out, this is not clear.",
-            f"{assumes.removesuffix('.')}, but only if failed runs count as they were scored.",
-            "Repeat the failed runs, in place of their rows. If a kind of failure is the system's "
-            "own fault, say so instead (`own_failures`).",
+        if (verdict := self._as_scored(measured, stakes, statistic)) is not Verdict.SUPPORTED:
+            return verdict
+        return (
+            Verdict.INCONCLUSIVE
+            if self._doubt(measured, stakes)
+            else self._on_labels(measured, stakes)
         )
 
-    @property
-    def _width(self) -> float:
-        return self.scope.width if self.scope.scale else math.nan
+    def reservations(self, stakes: Stakes) -> list[str]:
+        measured, name, scope = self.outcome, self.check.name, self.scope
+        if isinstance(measured, Untested):
+            return []
+        found, bar, usual = list(measured.reservations), self._bar(measured), MARGINS[stakes]
+        if (own := self.own_threshold) is not None:
+            level = bar.threshold(stakes, usual, self._width)
+            if not (math.isclose(own, level) or bar.passes(own, level)):
+                unit = unit_of(measured.unit or self.check.unit, scope)
+                found.append(text.looser_threshold(name, own, level, unit))
+        bars = [*(c.bar for c in measured.also.values()), bar if own is None else None]
+        by_margin = any(b and b.levels is None for b in bars)
+        if by_margin and self.margin and self.margin > usual:
+            found.append(text.looser_margin(self.margin, usual))
+        if by_margin and self._width >= 10 and scope.metric.within_one:
+            found.append(text.wide_scale(scope.metric.name))
+        if measured.slack and not measured.slack <= usual * self._width:
+            found.append(text.forgiving(name, measured.slack, scope.unit))
+        supported = self.verdict(stakes) is Verdict.SUPPORTED
+        if supported and not self._hold(measured.retests.sound_at_worst(), stakes):
+            found.append(unknowns_text.failures_could_overturn(name))
+        others = (condition.statistic for condition in measured.also.values())
+        if any(one.approximate for one in (self._statistic(measured, stakes), *others)):
+            found.append(text.approximate(name))
+        return found
 
-    def _statistic(self, measured: Measurement[Any], stakes: Stakes) -> Interval:
-        rough = self.threshold(measured, stakes) < measured.rough_below
-        return replace(measured.statistic, approximate=True) if rough else measured.statistic
+    def summary(self, stakes: Stakes) -> str:
+        if isinstance(self.outcome, Untested):
+            return self.outcome.reason
+        return self._words(self.outcome, stakes).summary
 
-    def _bar(self, measured: Measurement[Any]) -> Bar:
-        bar = measured.bar or self.check.bar
-        assert bar is not None, f"neither `{self.check.name}` nor its measurement has a bar"
-        return bar
+    def result(self, measured: Measurement[Any], stakes: Stakes) -> Result[Any, Any]:
+        """As the results were scored. The words for any doubt are added afterwards."""
+        return Result(
+            scope=self.scope,
+            options=self.options,
+            facts=measured.facts,
+            statistic=self._statistic(measured, stakes),
+            unit=unit_of(measured.unit or self.check.unit, self.scope),
+            threshold=self.threshold(measured, stakes),
+            margin=self._level(Bar("at_most"), stakes),
+            verdict=self._as_scored(measured, stakes),
+            main=self._main(measured, stakes),
+            also={name: self._meets(measured, c, stakes) for name, c in measured.also.items()},
+        )
 
-    def _level(self, bar: Bar, stakes: Stakes) -> float:
-        return bar.threshold(stakes, self.margin or MARGINS[stakes], self._width)
+    def threshold(self, measured: Measurement[Any], stakes: Stakes) -> float:
+        default = self._level(self._bar(measured), stakes)
+        return default if self.own_threshold is None else self.own_threshold
 
-    def _unit(self, units: Units) -> Unit:
-        return self.scope.unit if units == "score" else units
+    def _as_scored(
+        self, measured: Measurement[Any], stakes: Stakes, statistic: Interval | None = None
+    ) -> Verdict:
+        main, verdicts = self._main(measured, stakes, statistic), [measured.at_best]
+        for condition in measured.also.values():
+            own = self._meets(measured, condition, stakes)
+            if condition.corroborates and main is not own:
+                main = own = Verdict.UNTESTED if own is Verdict.UNTESTED else Verdict.INCONCLUSIVE
+            verdicts.append(own)
+        return weakest([main, *verdicts])
 
-    def _judge(self, bar: Bar, statistic: Interval, threshold: float, refutes: bool) -> Verdict:
-        if math.isnan(threshold):  # it is a share of a scale that nobody declared
-            return Verdict.UNTESTED
-        verdict = bar.judge(statistic, threshold)
-        return Verdict.INCONCLUSIVE if verdict is Verdict.REFUTED and not refutes else verdict
+    def _doubt(self, measured: Measurement[Any], stakes: Stakes) -> Doubt | None:
+        retests = measured.retests
+        if retests.mostly_failed:
+            return "mostly failed"
+        if not self._hold(retests.worst(), stakes):
+            return "unknown"
+        if self._as_scored(measured, stakes) is not Verdict.SUPPORTED:
+            return None  # only a forecast asks, and the readings below would fail as this does
+        if not self._hold(retests.blank(), stakes):
+            return "unknown"
+        return None if self._hold(retests.sound(), stakes) else "failed"
+
+    def _hold(self, outcomes: list[Outcome] | None, stakes: Stakes) -> bool:
+        def holds(again: Outcome) -> bool:
+            if isinstance(again, Untested):
+                return False
+            if again.decided_by:
+                return self._meets(again, again.also[again.decided_by], stakes) is Verdict.SUPPORTED
+            return self._as_scored(again, stakes) is Verdict.SUPPORTED
+
+        return outcomes is not None and all(map(holds, outcomes))
+
+    def _on_labels(self, measured: Measurement[Any], stakes: Stakes) -> Verdict:
+        tested = measured.on_labels
+        return Verdict.SUPPORTED if tested is None else self._meets(measured, tested, stakes)
 
     def _main(
         self, measured: Measurement[Any], stakes: Stakes, statistic: Interval | None = None
     ) -> Verdict:
-        threshold = self.threshold(measured, stakes)
-        return self._judge(
-            self._bar(measured), statistic or measured.statistic, threshold, self.check.refutes
+        tested = Condition(statistic or measured.statistic, refutes=self.check.refutes)
+        return self._meets(measured, tested, stakes)
+
+    def _meets(self, measured: Measurement[Any], condition: Condition, stakes: Stakes) -> Verdict:
+        bar = condition.bar
+        threshold = self._level(bar, stakes) if bar else self.threshold(measured, stakes)
+        if math.isnan(threshold):  # it is a share of a scale that nobody declared
+            return Verdict.UNTESTED
+        verdict = (bar or self._bar(measured)).judge(condition.statistic, threshold)
+        return (
+            Verdict.INCONCLUSIVE
+            if verdict is Verdict.REFUTED and not condition.refutes
+            else verdict
         )
 
-    def _also(self, measured: Measurement[Any], stakes: Stakes) -> dict[str, Verdict]:
-        return {
-            name: self._judge(
-                condition.bar or self._bar(measured),
-                condition.statistic,
-                self._level(condition.bar, stakes)
-                if condition.bar
-                else self.threshold(measured, stakes),
-                condition.refutes,
+    def _words(self, measured: Measurement[Any], stakes: Stakes) -> Wording:
+        result = self.result(measured, stakes)
+        words = self.check.describe(result)
+        assumes = self.check.sentence(self.options, self.scope.metric.name)
+        if labels := measured.on_labels and human_labels(self.scope):
+            systems = measured.systems or self.scope.systems
+            beside = human_labels_text.beside_the_scores(labels, systems)
+            words = replace(words, summary=f"{words.summary} {beside}")
+        if not result.supported:
+            return (
+                unknowns_text.after_scoring(words) if self._outweighed(result, measured) else words
             )
-            for name, condition in measured.also.items()
-        }
+        match self._doubt(measured, stakes):
+            case "mostly failed":
+                return unknowns_text.mostly_failed(words.summary)
+            case "unknown":
+                return unknowns_text.overturned(measured.retests, words.summary, assumes)
+            case "failed":
+                return unknowns_text.owed_to_failures(words.summary, assumes)
+        if labels and (verdict := self._on_labels(measured, stakes)) is not Verdict.SUPPORTED:
+            return human_labels_text.not_borne_out(labels, words.summary, assumes, verdict)
+        return words
+
+    def _outweighed(self, result: Result[Any, Any], measured: Measurement[Any]) -> bool:
+        """The estimate passes, but would not with the unknown results at their worst."""
+
+        def passes(outcome: Outcome) -> bool:
+            if isinstance(outcome, Untested) or outcome.decided_by:
+                return True
+            return self._bar(measured).passes(outcome.statistic.estimate, result.threshold)
+
+        undecided = result.main is Verdict.INCONCLUSIVE and passes(measured)
+        return undecided and not all(map(passes, measured.retests.worst() or []))
 
     def _figures(self, measured: Measurement[Any], stakes: Stakes) -> dict[str, Any]:
-        result = self.result(measured, stakes)
         words = self._words(measured, stakes)
+        thresholds = {level: number(self.threshold(measured, level)) for level in STAKES}
         figures = {
             "statistic": measured.label or self.check.statistic,
-            **_limits(measured.statistic),
-            "approximate": result.statistic.approximate,
-            "threshold": number(result.threshold),
-            "thresholds": {
-                s: t for s in STAKES if (t := number(self.threshold(measured, s))) is not None
-            },
+            **limits_of(measured.statistic),
+            "approximate": self._statistic(measured, stakes).approximate,
+            "threshold": thresholds[stakes],
+            "thresholds": {level: one for level, one in thresholds.items() if one is not None},
             "direction": self._bar(measured).direction,
-            "unit": result.unit,
+            "unit": unit_of(measured.unit or self.check.unit, self.scope),
             "summary": words.summary,
             "projections": self._projections(measured),
             "weighting": measured.weighting,
@@ -286,40 +244,22 @@ class Assessment:
                 verdicts = {stakes: self.verdict(stakes, statistic) for stakes in STAKES}
                 if math.isfinite(statistic.estimate):
                     as_run = (items, runs) == (present, outlook.runs)
-                    figures = {"verdicts": verdicts, **_limits(statistic)}
+                    figures = {"verdicts": verdicts, **limits_of(statistic)}
                     projections.append(Projection(items=items, runs=runs, as_run=as_run, **figures))
         return projections
 
-    def _tables(self, tables: Mapping[str, Table]) -> dict[str, Any]:
-        rows, captions = {}, {}
-        for name, table in tables.items():
-            kept = islice(zip(*table.columns.values(), strict=True), table.most)
-            rows[name] = [dict(zip(table.columns, map(_cell, row), strict=True)) for row in kept]
-            captions[name] = Caption(
-                title=table.title,
-                units={column: self._unit(units) for column, units in table.units.items()},
-                omitted=max(map(len, table.columns.values())) - len(rows[name]),
-                verbatim=list(table.verbatim),
-            )
-        return {"tables": rows, "captions": captions}
+    @property
+    def _width(self) -> float:
+        return self.scope.width if self.scope.scale else math.nan
 
+    def _statistic(self, measured: Measurement[Any], stakes: Stakes) -> Interval:
+        rough = self.threshold(measured, stakes) < measured.rough_below
+        return replace(measured.statistic, approximate=True) if rough else measured.statistic
 
-def number(value: float | None) -> float | None:
-    """A figure for the record: finite or null, and without the digits that are rounding error."""
-    if value is None or not math.isfinite(value):
-        return None
-    return float(f"{value:.10g}") if abs(value) > 1e-13 else 0.0
+    def _bar(self, measured: Measurement[Any]) -> Bar:
+        bar = measured.bar or self.check.bar
+        assert bar is not None, f"neither `{self.check.name}` nor its measurement has a bar"
+        return bar
 
-
-def _limits(statistic: Interval) -> dict[str, Any]:
-    return {name: number(getattr(statistic, name)) for name in ("estimate", "low", "high")}
-
-
-def _cell(value: Any) -> Cell:
-    if isinstance(value, np.generic):
-        value = value.item()
-    if isinstance(value, float):
-        return number(value)
-    if isinstance(value, str):
-        return value if len(value) <= _LONGEST_CELL else f"{value[:_LONGEST_CELL]} […]"
-    return value if value is None or isinstance(value, int) else str(value)
+    def _level(self, bar: Bar, stakes: Stakes) -> float:
+        return bar.threshold(stakes, self.margin or MARGINS[stakes], self._width)

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from validity.checks.core.human_labels import HumanLabels, human_labels
 from validity.checks.core.human_labels_text import unlabelled
 from validity.checks.core.measurement import Bar, Condition, Measurement, Units, Untested
-from validity.checks.core.needs import Need
+from validity.checks.core.needs import Need, rows
 from validity.checks.core.options import Options
+from validity.checks.core.unknowns import Exposure, retests
 from validity.checks.core.wording import Result, Wording
 from validity.data.scope import Scope
 from validity.record import Stage
@@ -68,6 +69,7 @@ class Check(Generic[OptionsT, F]):
     refutes: bool = True  # False where a miss only shows that the data are too few
     weighted: bool = False  # it follows the data set's `weights`
     whole_field: bool = False  # it needs every system, and ignores `about`
+    exposure: Exposure = field(default_factory=Exposure)  # how unknown results could hurt it
     outlasts_failures: bool = False  # support must also hold with the failed rows left out
     # The same claim, tested on people's labels. None where they cannot speak of it.
     on_labels: Callable[[HumanLabels, OptionsT, Measurement[F]], Condition | None] | None = None
@@ -77,14 +79,10 @@ class Check(Generic[OptionsT, F]):
     draft: Callable[[Scope], list[dict[str, Any]]] | None = None
 
     def run(self, scope: Scope, options: OptionsT) -> Measurement[F] | Untested:
-        try:
-            if not len(scope.all_rows):
-                raise Untested("No rows are in scope.", "Loosen `about` or `where`.")
-            for need in self.needs:
-                need(scope)
-            measured = self.measure(scope, options)
-        except Untested as lack:
-            return lack.with_traceback(None)
+        """The measurement, with the further tests that support will have to pass."""
+        measured = self._measured(scope, options)
+        if isinstance(measured, Untested):
+            return measured
         if self.on_labels and (labels := human_labels(scope)):
             tested = self.on_labels(labels, options, measured)
             lacking = unlabelled(self.name, labels, measured.systems or scope.systems)
@@ -94,16 +92,25 @@ class Check(Generic[OptionsT, F]):
                 reservations=[*measured.reservations, *lacking],
                 read=[*measured.read, *[labels.column] * bool(tested)],
             )
-        if self.outlasts_failures and (sound := scope.without_failed) is not scope:
-            return replace(measured, without_failed=cache(lambda: self.run(sound, options)))
-        return measured
+        again = partial(self._measured, options=options)
+        outlasts = self.outlasts_failures
+        found = retests(scope, options, measured, self.exposure, again, outlasts_failures=outlasts)
+        return replace(measured, retests=found)
+
+    def _measured(self, scope: Scope, options: OptionsT) -> Measurement[F] | Untested:
+        try:
+            for need in (rows, *self.needs):
+                need(scope)
+            return self.measure(scope, options)
+        except Untested as lack:
+            return lack.with_traceback(None)
 
     def sentence(self, options: OptionsT, metric: str) -> str:
         """What the check assumes, with the metric named unless it is the plain score."""
         sentence = self.assumes if isinstance(self.assumes, str) else self.assumes(options)
         if METRIC in sentence or metric == "score":
             return sentence.replace(METRIC, metric)
-        return f"{sentence.removesuffix('.')} (on `{metric}`)."
+        return f"On `{metric}`: {sentence}"
 
 
 AnyCheck = Check[Any, Any]

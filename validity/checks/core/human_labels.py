@@ -66,8 +66,7 @@ class HumanLabels:
         values = np.where(
             dataset.failed, np.nan, numbers_in(Scope.of(dataset).all_rows, self.column)
         )
-        relabelled = dataset.revised({metric.name: values})
-        return Scope.of(relabelled, metric.name, self.scope.filters)
+        return self.scope.on(dataset.revised({metric.name: values}))
 
     @property
     def means(self) -> Floats:

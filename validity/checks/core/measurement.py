@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
+from validity.data.expected import Missing
 from validity.record import STAKES, Chart, Direction, Stakes, Unit, Verdict, Weighting
 from validity.stats.effects import Interval
 
@@ -68,11 +69,6 @@ class Condition:
     bar: Bar | None = None
     refutes: bool = True  # False where a miss only leaves the finding inconclusive
     corroborates: bool = False  # it takes both this and the statistic to refute
-    at_worst: bool = False  # it puts unknown results at their worst
-
-
-def at_worst(statistic: Interval, bar: Bar | None = None) -> Condition:
-    return Condition(statistic, bar, refutes=False, at_worst=True)
 
 
 @dataclass(frozen=True)
@@ -95,6 +91,22 @@ class Outlook:
 
 
 @dataclass(frozen=True)
+class Retests:
+    """The same measurement on other readings of the data, which `unknowns.py` describes.
+
+    Each gives no outcome where it would change nothing, and None where too much is missing.
+    """
+
+    mostly_failed: bool = False
+    blank: Callable[[], "list[Outcome] | None"] = list
+    worst: Callable[[], "list[Outcome] | None"] = list
+    sound: Callable[[], "list[Outcome]"] = list
+    sound_at_worst: Callable[[], "list[Outcome] | None"] = list
+    missing: Callable[[], Missing] = Missing
+    unbounded: Sequence[str] = ()  # metrics with no scale, and so with no worst
+
+
+@dataclass(frozen=True)
 class Measurement(Generic[F]):
     statistic: Interval
     facts: F  # whatever the check's wording needs
@@ -114,10 +126,10 @@ class Measurement(Generic[F]):
     unit: Units | None = None
     label: str | None = None
     method: str | None = None
-    # Set by `Check.run`: the same measurement, with the failed rows unscored.
-    without_failed: "Callable[[], Measurement[F] | Untested] | None" = None
-    # And what people's labels say of it, where the data have some.
-    on_labels: Condition | None = None
+    # Set by the core:
+    retests: Retests = field(default_factory=Retests)
+    on_labels: Condition | None = None  # what people's labels say of it, where there are some
+    decided_by: str | None = None  # in a retest, the one condition that must hold
 
 
 class Untested(Exception):
@@ -135,3 +147,6 @@ class Untested(Exception):
         super().__init__(reason)
         self.reason, self.remedy, self.plan = reason, remedy, plan
         self.tables, self.charts = tables or {}, charts
+
+
+Outcome = Measurement[Any] | Untested

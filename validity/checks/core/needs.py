@@ -16,6 +16,11 @@ from validity.stats.arrays import Mask, varies
 Need = Callable[[Scope], None]
 
 
+def rows(scope: Scope) -> None:
+    if not len(scope.all_rows):
+        raise Untested("No rows are in scope.", "Loosen `about` or `where`.")
+
+
 def items(scope: Scope) -> None:
     if not scope.has("item"):
         raise Untested(
@@ -28,7 +33,7 @@ def item_means(scope: Scope) -> None:
     """For a check that works on each item's mean, and so speaks only of a score made of those."""
     if not isinstance(scores_of(scope), Mean):
         raise Untested(
-            f"This check needs a score that is a mean, and `scoring` is {scope.dataset.spec.scoring}.",
+            f"This check works on means, and `scoring` is `{scope.dataset.spec.scoring}`.",
             "Run it on a data set with `scoring: mean`.",
         )
 

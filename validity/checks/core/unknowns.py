@@ -1,32 +1,214 @@
-"""Words for a lead or a limit that may be owed to unscored or missing results."""
+"""Results that are missing, unscored or failed. Support must not be owed to them.
 
-from dataclasses import replace
+A check only declares its `Exposure`. Where it would be supported, it is measured again on other
+readings of the data, and must hold on each:
+
+| Reading | For | If support is lost |
+|---|---|---|
+| `blank`: a blank row for each missing one | a check that declares no `favouring` | inconclusive |
+| `worst`: missing and unscored results at the ends of the scale | one that does | inconclusive |
+| `sound`: failed rows unscored | `outlasts_failures` | inconclusive |
+| `sound at worst`: failed rows at the ends too | both | a reservation |
+
+And nothing is supported where most rows failed.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
 
 import numpy as np
 
-from validity.checks.core.wording import SCORE_THE_MISSING, Remedy, Wording
+from validity.checks.core.measurement import Measurement, Outcome, Retests
+from validity.data.expected import Missing, missing_from
+from validity.data.restoring import with_blank_rows
 from validity.data.scope import Scope
-from validity.problems import listed, quoted
+from validity.stats.arrays import Floats, Mask, occurring
+from validity.stats.means import Bounds
+
+# For each retest, the systems whose unknown results get the best score. The rest get the worst.
+Favouring = Callable[[Scope, Any, Measurement[Any]], Sequence[Collection[str]]]
+# With no scale, an unknown result lies this many times beyond the known ones.
+_FAR = 1e6
 
 
-def overturned(scope: Scope, summary: str, instead: str, what: str = "this") -> Wording:
-    """Where support fails only with the unknown results of these systems at their worst."""
-    presence, names = scope.presence, np.array(scope.systems, dtype=object)
-    if (fewer := presence.under_fewer_conditions).any():
-        columns = quoted(presence.columns)
-        return Wording(
-            f"{summary} But {listed(names[fewer], 3)} did not run under every {columns} that "
-            "others did.",
-            f"Each score holds for that system's own {columns} only.",
-            f"Run every system under every {columns}, or keep only the shared ones with `where`. "
-            "A column that only numbers the runs should be mapped to `run`.",
-        )
-    summary += f" Unscored or missing results could overturn {what}."
-    if (partial := presence.partial.any(axis=1)).any():
-        summary += f" Some runs of {listed(names[partial], 3)} have no row."
-    return Wording(summary, instead, SCORE_THE_MISSING)
+def either_end(scope: Scope, options: Any, measured: Measurement[Any]) -> list[Collection[str]]:
+    """For a level, a gap or a change, which could be hidden at either end of the scale."""
+    return [(), scope.systems]
 
 
-def after_scoring(remedy: Remedy) -> Remedy:
-    """Where no number of items would outweigh the unknown results."""
-    return replace(remedy, text=f"{SCORE_THE_MISSING} {remedy.text}")
+def at_best(scope: Scope, options: Any, measured: Measurement[Any]) -> list[Collection[str]]:
+    """For what should not succeed."""
+    return [scope.systems]
+
+
+def against(leaders: Callable[[Scope, Any, Measurement[Any]], Collection[str]]) -> Favouring:
+    """For the lead of some systems over the rest."""
+    return lambda scope, options, measured: [
+        set(scope.systems).difference(leaders(scope, options, measured))
+    ]
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """How unknown results could hurt a check. Every callable here is given the check's options."""
+
+    favouring: Favouring | None = None
+    together: bool = False  # the systems are compared, so each owes all that any of them ran
+    probes: Callable[[Any], bool] = lambda options: False  # it reads the other variants too
+    # What it reads in place of the scope's metric: metrics (None), or outcomes between these ends.
+    columns: Callable[[Any], Mapping[str, Bounds | None]] | None = None
+    only: str | None = None  # the one condition that must hold at worst, if not the whole check
+    failed_are_unknown: bool = False  # for a check that a crash would help
+    # In place of a measurement of each, one of all the readings that `favouring` gives.
+    measure: Callable[[Sequence[Scope], Any, Measurement[Any]], Measurement[Any]] | None = None
+    reads_outcomes: bool = True
+
+
+# For a check of the items' texts, say, to which a blank row would add nothing.
+NO_OUTCOMES = Exposure(reads_outcomes=False)
+
+
+def retests(
+    scope: Scope,
+    options: Any,
+    measured: Measurement[Any],
+    exposure: Exposure,
+    run: Callable[[Scope], Outcome],
+    *,
+    outlasts_failures: bool,
+) -> Retests:
+    """Each is worked out only when asked for, since it can cost as much again."""
+    concerned = scope.among(measured.systems or scope.systems)
+    columns = exposure.columns(options) if exposure.columns else {scope.metric.name: None}
+    probes = exposure.probes(options)
+
+    def missing() -> Missing:
+        return missing_from(concerned, exposure.together, probes)
+
+    def restored() -> Scope:
+        return _restored(scope, missing(), columns)
+
+    def blank() -> list[Outcome] | None:
+        if exposure.favouring or not (exposure.reads_outcomes and missing()):
+            return []
+        return None if missing().too_many else [run(restored())]
+
+    def at_ends(failed: bool) -> list[Outcome] | None:
+        if exposure.favouring is None:
+            return []
+        if not (missing() or _any_unknown(concerned, columns, probes, failed)):
+            return []
+        if missing().too_many:
+            return None
+        whole, favouring = restored(), exposure.favouring(scope, options, measured)
+        readings = (_filled(whole, scope, columns, favoured, failed) for favoured in favouring)
+        if exposure.measure:
+            return [exposure.measure(list(readings), options, measured)]
+        return [_only(run(reading), exposure.only) for reading in readings]
+
+    def sound() -> list[Outcome]:
+        again = without_failed(scope, columns) if outlasts_failures else scope
+        return [] if again is scope else [run(again)]
+
+    found = Retests(
+        mostly_failed=bool(concerned.all_rows.failed.mean() > 0.5)
+        or bool(np.isnan(concerned.all_rows.score).all()),
+        blank=cache(blank),
+        worst=cache(lambda: at_ends(exposure.failed_are_unknown)),
+        sound=cache(sound),
+        sound_at_worst=cache(lambda: at_ends(True) if found.sound() else []),
+        missing=missing,
+        unbounded=[n for n, ends in columns.items() if not (ends or scope.dataset.metric(n).scale)],
+    )
+    return found
+
+
+def without_failed(scope: Scope, columns: Collection[str] = ()) -> Scope:
+    """With every failed row unscored. Itself, if none of them has a score."""
+    return scope.once(_without_failed, frozenset({scope.metric.name, *columns}))
+
+
+def completed(scope: Scope, *, best: bool = False) -> Scope:
+    """With every unknown result at one end of the scale, and all systems held to the same items."""
+    columns, missing = {scope.metric.name: None}, missing_from(scope, True)
+    if not (missing or _any_unknown(scope, columns, False, False)):
+        return scope
+    whole = scope if missing.too_many else _restored(scope, missing, columns)
+    return _filled(whole, scope, columns, scope.systems if best else (), False)
+
+
+def has_unknowns(scope: Scope) -> bool:
+    """Some result that enters these systems' scores is unscored or missing."""
+    return bool(np.isnan(scope.rows.score).any() or missing_from(scope, True))
+
+
+def _without_failed(scope: Scope, columns: frozenset[str]) -> Scope:
+    dataset = scope.dataset
+    if not scope.all_rows.failed.any():
+        return scope
+    values = {name: dataset.metric(name).values for name in _of_rows(scope, columns)}
+    if all(np.isnan(numbers[dataset.failed & scope.mask]).all() for numbers in values.values()):
+        return scope
+    return scope.on(
+        dataset.revised({n: np.where(dataset.failed, np.nan, v) for n, v in values.items()})
+    )
+
+
+def _of_rows(scope: Scope, columns: Collection[str]) -> list[str]:
+    """These and the declared metrics. A system's list price, say, is known whatever it ran."""
+    named = {scope.metric.name, *scope.dataset.declared, *columns}
+    return sorted(name for name in named if scope.dataset.level(name) == "row")
+
+
+def _restored(scope: Scope, missing: Missing, columns: Collection[str]) -> Scope:
+    if not missing:
+        return scope
+    return scope.on(with_blank_rows(scope.dataset, missing, _of_rows(scope, columns)))
+
+
+def _unknown(scope: Scope, column: str, ends: Bounds | None, failed: bool) -> Mask:
+    """Of all the data set's rows."""
+    dataset = scope.dataset
+    blank: Mask = np.isnan(dataset.metric(column).values)
+    if ends:  # on a row that ran and was scored, a blank says that the column does not apply
+        blank &= dataset.failed | np.isnan(scope.metric.values)
+    elif column != scope.metric.name:  # such a metric may apply to only some items
+        item = dataset.labels("item")
+        blank &= occurring(item.codes[~blank], len(item.categories))[item.codes]
+    return blank | dataset.failed if failed else blank
+
+
+def _any_unknown(
+    scope: Scope, columns: Mapping[str, Bounds | None], probes: bool, failed: bool
+) -> bool:
+    rows = scope.all_rows if probes else scope.rows
+    return any(rows.of(_unknown(scope, *column, failed)).any() for column in columns.items())
+
+
+def _filled(
+    scope: Scope,
+    recorded: Scope,
+    columns: Mapping[str, Bounds | None],
+    favoured: Collection[str],
+    failed: bool,
+) -> Scope:
+    dataset, system = scope.dataset, scope.dataset.labels("system")
+    lucky, values = system.categories.isin(list(favoured)), dict[str, Floats]()
+    for name in set(columns).intersection(_of_rows(scope, columns)):
+        metric, unknown = dataset.metric(name), _unknown(scope, name, columns[name], failed)
+        ends = columns[name] or metric.scale or _far_beyond(metric.values)
+        worst, best = ends[::-1] if metric.higher_is_better is False else ends
+        values[name] = metric.values.copy()
+        values[name][unknown] = np.where(lucky[system.codes[unknown]], best, worst)
+    return scope.on(dataset.revised(values), recorded.dataset)
+
+
+def _far_beyond(values: Floats) -> Bounds:
+    far = _FAR * (float(np.fmax.reduce(np.abs(values), initial=0)) or 1)
+    return -far, far
+
+
+def _only(outcome: Outcome, condition: str | None) -> Outcome:
+    return replace(outcome, decided_by=condition) if isinstance(outcome, Measurement) else outcome

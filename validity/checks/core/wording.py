@@ -15,9 +15,6 @@ from validity.stats.planning import growth_to_settle, more_needed
 OptionsT = TypeVar("OptionsT")
 F = TypeVar("F")
 
-SCORE_THE_UNSCORED = "Score the unscored rows, or run them again."
-SCORE_THE_MISSING = "Score the missing results, or run them again."
-
 
 @dataclass(frozen=True)
 class Remedy:
@@ -112,12 +109,6 @@ def with_interval(interval: Interval, unit: Unit) -> str:
     )
     kind = "approximate 95% interval" if interval.approximate else "95% interval"
     return f"{estimate} ({kind} {between(interval, unit)})"
-
-
-def counted_as_wrong(summary: str, danger: str, instead: str) -> Wording:
-    """Where only the unscored rows stand in the way. `danger` is what they could do."""
-    doubt = f"Counted as wrong, the unscored rows could {danger}."
-    return Wording(f"{summary} {doubt}", instead, SCORE_THE_UNSCORED)
 
 
 def add_items(scope: Scope, growth: float | None, purpose: str) -> Remedy:

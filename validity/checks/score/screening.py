@@ -11,6 +11,7 @@ from validity.checks.common import settings
 from validity.checks.core.check import Check, as_it_is
 from validity.checks.core.measurement import Bar, Measurement, Table, Untested
 from validity.checks.core.options import Options, setting_of
+from validity.checks.core.unknowns import NO_OUTCOMES
 from validity.checks.score import screening_text as text
 from validity.checks.score.signs import SIGNS
 from validity.checks.score.signs.sign import Sighting, Survey
@@ -118,5 +119,6 @@ CHECK = Check(
     bar=Bar.fixed("at_most", 0),
     method=text.METHOD,
     terms={f"Sign `{name}`": sign.means for name, sign in SIGNS.items()},
+    exposure=NO_OUTCOMES,
     draft=as_it_is,
 )

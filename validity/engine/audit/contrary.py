@@ -5,8 +5,9 @@ from dataclasses import astuple, dataclass, replace
 
 from validity.argument.model import MARGINS
 from validity.argument.threats import MEASURED_ONLY, owed
-from validity.checks.core.assessment import Assessment, number
+from validity.checks.core.assessment import Assessment
 from validity.checks.core.measurement import Untested
+from validity.checks.core.recording import number
 from validity.engine.audit.assessor import Assessor, Cited
 from validity.engine.audit.bound import BoundClaim
 from validity.engine.audit.findings import Findings, check_id, with_ids

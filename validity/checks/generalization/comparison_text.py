@@ -1,0 +1,174 @@
+"""The words of `comparison`."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from validity.checks.common.run_shocks import ADD_RUNS, WHOLE_RUNS_DIFFER
+from validity.checks.core.measurement import Untested
+from validity.checks.core.wording import Found, Remedy, Wording, Words, between, items_to_settle
+from validity.problems import InputError, Problem, counted, listed
+from validity.record import Verdict, amount
+from validity.stats.effects import Effects
+from validity.stats.order import lowest_at
+
+TESTS = "If these were independent tests, each read without correction"
+UNPAIRED = (
+    "From totals alone, so the items cannot be paired: Clopper-Pearson limits for each pass rate, "
+    "combined by Newcombe's method. Results for each item would usually narrow it."
+)
+
+
+@dataclass(frozen=True)
+class Facts:
+    subject: str
+    equivalent: bool
+    forgiving: bool  # the claim is only that it trails by little
+    leads: Effects
+    rivals: list[str]  # for each lead, as are `categories` and `dropped`
+    categories: list[str | None]
+    dropped: list[int]  # items that only one of the two has
+    shocked: bool
+    incomplete: bool  # some results are missing, unscored or failed
+
+    def place(self, at: int) -> str:
+        return _within(self.categories[at])
+
+
+def _within(category: str | None) -> str:
+    return f" in {category}" if category else ""
+
+
+def no_results(systems: list[str], category: str | None) -> Untested:
+    return Untested(
+        f"There are no results{_within(category)} for {listed(systems)}.",
+        f"Run {listed(systems)} on these items.",
+    )
+
+
+def nothing_shared(
+    subject: str, rivals: list[str], category: str | None, weighted: bool
+) -> Untested:
+    return Untested(
+        f"{subject} has no scored items{_within(category)} in common with "
+        f"{listed(rivals)}{' in some weighted group' if weighted else ''}.",
+        "Run the systems on the same items.",
+    )
+
+
+def spans_the_scale(slack: float) -> InputError:
+    cause = f"`no_worse_by` is {slack:g}, which spans the whole scale."
+    mend = "On a scale of 0 to 1, two points are 0.02."
+    return InputError(Problem(cause, mend, key=("no_worse_by",)))
+
+
+def title(subject: str, *, of_table: bool = False) -> str:
+    return f"Lead of {subject}{', the smallest first' if of_table else ''}"
+
+
+def over(rival: str, category: str | None) -> str:
+    return f"{rival}, in {category}" if category else rival
+
+
+def label(facts: Facts) -> str:
+    name, side = (
+        ("size of the difference", "lower") if facts.equivalent else ("smallest lead", "upper")
+    )
+    count = len(facts.leads)
+    return f"{name}, whose {side} limit allows for {count:,} comparisons" if count > 1 else name
+
+
+def describe(result: Found[Facts]) -> Wording:
+    facts, unit = result.facts, result.unit
+    leads, subject = facts.leads, facts.subject
+    at = lowest_at(-np.abs(leads.estimate) if facts.equivalent else leads.estimate)
+    lead, rival, place = leads[at], facts.rivals[at], facts.place(at)
+    ahead, behind = subject, rival
+    if lead.estimate < 0 and lead.low is not None and lead.high is not None:
+        ahead, behind = rival, subject
+        lead = replace(lead, estimate=-lead.estimate, low=-lead.high, high=-lead.low)
+    gap = (
+        f"{ahead} leads {behind}{place} by {amount(lead.estimate, unit)}"
+        if lead.estimate > 1e-12
+        else f"{subject} and {rival} tie{place}"
+    )
+    summary = (
+        f"{gap} ({'approximate ' if lead.approximate else ''}95% interval {between(lead, unit)})."
+    )
+    if len(leads) > 1:
+        summary += f" That is the least favourable of {len(leads):,} comparisons."
+    if facts.equivalent or facts.forgiving:
+        summary += f" The difference allowed is {amount(abs(result.threshold), unit)}."
+    if facts.dropped[at]:
+        summary += f" It leaves out {counted(facts.dropped[at], 'item')} that only one of them has."
+    if facts.shocked:
+        summary += f" {WHOLE_RUNS_DIFFER}"
+    if result.supported:
+        return Wording(summary)
+    if result.main is not Verdict.REFUTED:
+        return Wording(summary, _undecided(result, at), _remedy(result, rival))
+    if facts.incomplete:
+        instead = f"{gap} on the results at hand, though others are missing or failed."
+    elif lead.estimate > 0:
+        instead = f"{ahead} is better than {behind}{place} on items like these."
+    else:
+        instead = f"{gap}."
+    return Wording(summary, instead, "Change the claim: more items would only confirm this.")
+
+
+def _undecided(result: Found[Facts], at: int) -> str:
+    facts = result.facts
+    subject, rival, category = facts.subject, facts.rivals[at], facts.categories[at]
+    low, high = facts.leads.plain
+    items = "the items compared" if category or any(facts.dropped) else result.these_items
+    if facts.equivalent or facts.forgiving:
+        bound = np.abs([low, high]).max() if facts.equivalent else -low.min()
+        if np.isfinite(bound):
+            claim = f"and {rival} differ" if facts.equivalent else "trails"
+            return f"{subject} {claim} by no more than {amount(bound, result.unit)}."
+    others = [
+        other
+        for other, own, limit in zip(facts.rivals, facts.categories, low, strict=True)
+        if limit <= result.threshold and own == category and other != rival
+    ]
+    where = f"{facts.place(at)} on {items}"
+    if not others:
+        return f"{subject} and {rival} cannot be told apart{where}."
+    if (high < 0).any():  # behind one rival, though not after allowing for so many comparisons
+        return f"{subject} is not shown to be ahead of {listed([rival, *others], 3)}{where}."
+    return f"{subject} cannot be told apart from {listed([rival, *others], 3)}{where}."
+
+
+def _remedy(result: Found[Facts], rival: str) -> Remedy:
+    facts, limit = result.facts, result.threshold
+    if facts.shocked:
+        return Remedy(ADD_RUNS)
+    if facts.equivalent:
+        purpose = f"settle whether {facts.subject} and {rival} are alike"
+        return items_to_settle(result.scope, facts.leads, purpose, -limit, limit)
+    purpose = f"tell {facts.subject} from {rival}, if the gap is real"
+    return items_to_settle(result.scope, facts.leads, purpose, limit)
+
+
+def _assumes(options: Any) -> str:
+    rivals = listed(options.than) or "every other system"
+    if options.equivalent:
+        claim = f"{listed(options.equivalent)} differ by less than the margin"
+    elif options.no_worse_by:
+        claim = f"{options.better} trails {rivals} by less than {options.no_worse_by:g}, if at all"
+    else:
+        claim = f"{options.better} does better than {rivals}"
+    return f"On items like these, {claim}{f', in every {options.by}' if options.by else ''}."
+
+
+WORDS = Words(
+    question="Is one system really better than the others, or are two really alike?",
+    assumes=_assumes,
+    statistic="smallest lead",
+    method="Differences are paired on items, with bounded-mean intervals that honour `cluster`. "
+    "Support needs every interval to clear the threshold, also with unscored and missing results "
+    "at their worst, and with failed runs left out. Refutation needs one to miss it after "
+    "Bonferroni's correction. BH is Benjamini-Hochberg's.",
+    describe=describe,
+)

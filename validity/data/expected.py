@@ -1,0 +1,160 @@
+"""The results that the rest of a table leads one to expect, and that have no row.
+
+A harness that drops a row hides as much as one that leaves it blank. What most of its like have is
+expected; what few have, such as a retry, is not.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from validity.data.rows import Rows
+from validity.data.scope import Scope
+from validity.stats.arrays import Codes, Mask, combine, group_sums, occurring, per_group
+
+# Past this multiple of the rows held, the missing ones are not even listed.
+_MOST_MISSING = 3
+
+
+@dataclass(frozen=True)
+class Missing:
+    # For each: its `system`, `item` and `run`, and the position of a row that it is `like`.
+    rows: pd.DataFrame = field(default_factory=pd.DataFrame)
+    too_many: bool = False
+    conditions: list[str] = field(default_factory=list)  # the columns that make them up
+    fewer_conditions: list[str] = field(default_factory=list)  # systems, on items that they ran
+    fewer_runs: list[str] = field(default_factory=list)
+    other_items: int = 0  # that only systems on another test ran
+
+    def __bool__(self) -> bool:
+        return self.too_many or len(self.rows) > 0
+
+
+def missing_from(scope: Scope, together: bool = False, probes: bool = False) -> Missing:
+    """Systems that are compared `together` must each have all that any of them has.
+
+    Otherwise a system owes only the results of those on mostly the same test. `probes` adds the
+    variants that do not enter the score.
+    """
+    return scope.once(_missing, together, probes)
+
+
+def _missing(scope: Scope, together: bool, probes: bool) -> Missing:
+    field = scope.with_all_systems()
+    rows = field.all_rows if probes else field.rows
+    own = np.isin(field.systems, scope.systems)
+    listed = scope.listed_items or []
+    unrun = sorted(set(listed) - set(field.items))
+    if not len(rows) or (not unrun and is_whole(rows)):
+        return Missing()
+    return row_by_row(rows, own, together, unrun, len(listed))
+
+
+def is_whole(rows: Rows) -> bool:
+    """Every system has as many rows on each item as on any other: the rule, and quick to see."""
+    if any(map(rows.varies, ("judge", "variant", *rows.dataset.design))):
+        return False
+    counts = group_sums(rows.cell, None, len(rows.systems) * len(rows.items))
+    counts = counts.reshape(len(rows.systems), -1)
+    return bool(counts.all() and (counts == counts[:, :1]).all())
+
+
+def row_by_row(rows: Rows, own: Mask, together: bool, unrun: list[str], listed: int) -> Missing:
+    """`own` are the systems to look at, and `unrun` those of the `listed` items that none ran."""
+    conditions, attempts = _roles(rows)
+    levels = [rows.labels(column).codes for column in conditions]
+    setting, settings = combine([rows.item, *levels])  # an item under one condition
+    met = np.zeros((len(own), settings), dtype=bool)
+    met[rows.system, setting] = True
+    held = met.astype(np.float32)
+    peers = (2 * held @ held.T > held.sum(axis=1)) | (together & own)
+    expected = (peers.astype(np.float32) @ held > 0) & (own & met.any(axis=1))[:, None]
+    item = per_group(setting, rows.item, settings)
+    ran = occurring(rows.cell, len(own) * len(rows.items)).reshape(len(own), -1)
+    lacking, names = expected & ~met, np.array(rows.systems, dtype=object)
+    fewer_conditions = list(names[(lacking & ran[:, item]).any(axis=1)])
+    other_items = len(np.unique(item)) - len(np.unique(item[expected.any(axis=0)]))
+    if lacking.sum() > _MOST_MISSING * len(rows):
+        return Missing(pd.DataFrame(), True, conditions, fewer_conditions, [], other_items)
+
+    # Several judges mark one result.
+    attempt = combine([rows.labels(column).codes for column in attempts])[0]
+    result = combine([rows.system, setting, attempt])[0]
+    first = np.unique(result, return_index=True)[1]
+    condition = combine([np.zeros(len(rows), dtype=np.int8), *levels])[0]
+    results = pd.DataFrame(
+        {
+            "system": rows.system[first].astype(np.intp),
+            "setting": setting[first].astype(np.intp),
+            "condition": condition[first],
+            "attempt": attempt[first],
+            "run": np.asarray(rows.labels("run")[first]),
+            "result": np.arange(len(first)),
+        }
+    )
+    wanted = _wanted(results, own, lacking)
+    short = wanted.loc[met[wanted["system"], wanted["setting"]], "system"].unique()
+    marks = pd.DataFrame({"result": result, "like": np.arange(len(rows))})
+    added = wanted.merge(marks, on="result")[["system", "run", "like"]]
+    added["item"] = np.array(rows.items, dtype=object)[rows.item[added["like"]]]
+    takers = np.flatnonzero(own & (2 * ran.sum(axis=1) > listed))
+    added = pd.concat([added, *(_unrun(rows, int(at), unrun) for at in takers if unrun)])
+    added = added.assign(
+        system=names[added["system"]], like=rows.positions(added["like"].to_numpy())
+    )
+    return Missing(added, False, conditions, fewer_conditions, sorted(names[short]), other_items)
+
+
+def _wanted(results: pd.DataFrame, own: Mask, lacking: Mask) -> pd.DataFrame:
+    """A line for each missing run of a system in a setting, with a `result` that it is like."""
+    slot, group = ["system", "setting"], ["system", "condition"]
+    slots = results.groupby([*slot, "condition"], as_index=False).agg(
+        held=("result", "size"), result=("result", "first")
+    )
+    runs = results.groupby([*group, "attempt"], as_index=False).agg(
+        slots=("result", "size"), run=("run", "first")
+    )
+    runs = runs.join(slots.groupby(group).size().rename("all"), on=group)
+    whole = runs[2 * runs["slots"] > runs["all"]]
+    usual = slots.groupby(group)["held"].quantile(0.5, interpolation="lower")
+    usual = pd.concat([usual, whole.groupby(group).size()], axis=1).max(axis=1).rename("usual")
+
+    absent = pd.DataFrame(np.argwhere(lacking), columns=slot).assign(held=0)
+    absent = absent.merge(slots.drop_duplicates("setting")[["setting", "condition", "result"]])
+    slots = pd.concat([slots[own[slots["system"]]], absent]).join(usual, on=group)
+    # Under a condition that a system never met, it would have had its usual runs.
+    slots["usual"] = slots["usual"].fillna(slots["system"].map(usual.groupby("system").max()))
+    slots = slots[slots["usual"] > slots["held"]].reset_index(drop=True)
+    wanted = slots.loc[slots.index.repeat((slots["usual"] - slots["held"]).astype(int))]
+
+    free = slots[[*slot, "condition"]].merge(whole)
+    free = free.merge(results[[*slot, "attempt"]], how="left", indicator=True)
+    free = free.loc[free["_merge"] == "left_only", [*slot, "run"]]
+    wanted, free = (
+        part.assign(nth=part.groupby(slot).cumcount().to_numpy()) for part in (wanted, free)
+    )
+    wanted = wanted.merge(free, how="left", on=[*slot, "nth"])
+    labels = wanted["run"].astype(object)
+    return wanted.assign(run=labels.where(labels.notna(), "missing " + wanted["nth"].astype(str)))
+
+
+def _unrun(rows: Rows, system: int, items: list[str]) -> pd.DataFrame:
+    """On each of these items, the rows that the system has on its first."""
+    like = np.flatnonzero(rows.cell == rows.cell[np.searchsorted(rows.system, system)])
+    first = pd.DataFrame(
+        {"system": system, "run": np.asarray(rows.labels("run")[like]), "like": like}
+    )
+    return first.merge(pd.DataFrame({"item": items}), how="cross")
+
+
+def _roles(rows: Rows) -> tuple[list[str], list[str]]:
+    """The columns of conditions, and those that name attempts, as trial ids do."""
+    design = [column for column in rows.dataset.design if rows.varies(column)]
+    ids = [c for c in design if rows.varies("system") and _within_cells(rows, rows.labels(c).codes)]
+    conditions = ["variant"] * rows.varies("variant") + [c for c in design if c not in ids]
+    return conditions, ["run", *ids]
+
+
+def _within_cells(rows: Rows, codes: Codes) -> bool:
+    return combine([codes, rows.cell])[1] == combine([codes])[1]
