@@ -103,12 +103,12 @@ def _may_be_slip(name: str, known: str) -> bool:
     return alike or one_letter or long.startswith(short) or sorted(short) == sorted(long)
 
 
-def listed(names: Iterable[object], most: int = 5) -> str:
+def listed(names: Iterable[object], most: int = 5, *, conjunction: str = "and") -> str:
     """`a, b and c`, counting whatever goes beyond `most`."""
     words = [str(name) for name in names]
     if len(words) > most + 1:
         words = [*words[:most], f"{len(words) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def quoted(names: Iterable[object], most: int = 5) -> str:

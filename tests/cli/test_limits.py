@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from tests.support import refusal, scope_of, simulated
-from validity.data import delimited, tables
+from validity.data.tables import csv_cells, formats
 
 pytest.importorskip("resource")
 
@@ -48,8 +48,8 @@ def test_under_a_cap(tmp_path):
 
 
 def test_rows_and_unpacked_sizes(tmp_path, monkeypatch):
-    monkeypatch.setattr(delimited, "MOST_ROWS", 100)
-    monkeypatch.setattr(tables, "MOST_UNPACKED", 1000)
+    monkeypatch.setattr(csv_cells, "MOST_ROWS", 100)
+    monkeypatch.setattr(formats, "MOST_UNPACKED", 1000)
     simulated().to_csv(tmp_path / "r.csv")
     assert "rows. Split it." in refusal(scope_of, tmp_path / "r.csv")
     (tmp_path / "r.jsonl.gz").write_bytes(gzip.compress(b'{"score": 1}\n' * 100))

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import refusal, scope_of
-from validity.data import delimited
-from validity.data.writing import table_content
+from validity.data.tables import csv_cells
+from validity.data.tables.writing import table_content
 
 CLEAN = "system,item,score\n모델,007,0.85\n모델,NA,1\nB,007,0\nB,NA,0.5\n"
 EXPECTED = (["B", "모델"], ["007", "NA"], [[0, 0.5], [0.85, 1]])
@@ -170,7 +170,7 @@ def test_damaged_files(read, name, content, said):
 @pytest.mark.parametrize("extra", [",x", ",x,y", ",,y"])
 @pytest.mark.parametrize("row", [1, 2, 3, 4])
 def test_an_overlong_row_is_caught_wherever_the_chunks_fall(read, monkeypatch, row, extra):
-    monkeypatch.setattr(delimited, "_CHUNK", 2)
+    monkeypatch.setattr(csv_cells, "_CHUNK", 2)
     lines = CLEAN.splitlines()
     assert seen(read(CLEAN)) == EXPECTED
     lines[row] += extra
@@ -203,6 +203,6 @@ def test_cells_of_any_length_read_as_plain_text_does(tmp_path_factory, texts, ch
     path = tmp_path_factory.mktemp("cells") / "r.csv"
     path.write_text("item,text\n" + "".join(f"{n},{t}\n" for n, t in enumerate(texts)), "utf-8")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(delimited, "_CHUNK", chunk)
-        _, column, _ = delimited.read_columns(path, "utf-8", ",", 0, [["item", "text"]])
+        patch.setattr(csv_cells, "_CHUNK", chunk)
+        _, column, _ = csv_cells.read_columns(path, "utf-8", ",", 0, [["item", "text"]])
     assert list(column) == pd.read_csv(path, dtype=str)["text"].tolist()

@@ -15,7 +15,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
-from validity.data.tables import detected
+from validity.data.tables.formats import detected
 from validity.problems import InputError, KeyPath, Problem
 
 MOST_BYTES = 1_000_000

@@ -86,7 +86,7 @@ def command(
 
 def _write_variants(plan: Path, out: Path, dry_run: bool) -> None:
     from validity.collect.collection import read_variants
-    from validity.data.writing import table_content
+    from validity.data.tables.writing import table_content
 
     table, notes = read_variants(plan)
     for note in notes:

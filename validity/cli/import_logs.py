@@ -24,7 +24,7 @@ def command(
 ) -> None:
     """Write harness logs as a results table."""
     from validity.data.logs import read_logs
-    from validity.data.writing import table_content
+    from validity.data.tables.writing import table_content
 
     with output.progress() as progress:
         progress("Reading the logs")

@@ -20,7 +20,7 @@ from validity.collect.scoring import AUDITOR_SCALE, Scored, score_answers
 from validity.collect.stored import read_answers
 from validity.collect.table import results_table, variants_table
 from validity.collect.variants import make_forms
-from validity.data.writing import table_content
+from validity.data.tables.writing import table_content
 from validity.files import sha256_of, write_files
 from validity.problems import InputError, Problem
 

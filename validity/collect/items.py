@@ -8,7 +8,8 @@ from string import ascii_uppercase as LETTERS
 
 from validity.collect.plan import Plan
 from validity.data.cells import column_key, text_of
-from validity.data.tables import Table, read_table
+from validity.data.tables.input_table import InputTable
+from validity.data.tables.reading import read_table
 from validity.problems import InputError, Problem, Problems, listed, quoted, suggest
 
 _USUAL = {
@@ -41,7 +42,7 @@ def read_items(plan: Plan, base: Path, notes: list[str]) -> list[Item]:
     wanted = {*_USUAL, *(name for names in _USUAL.values() for name in names)}
     wanted |= {column_key(name) for names in plan.columns.values() for name in names}
     table = read_table(base / plan.items, plan.items, wanted)
-    sources = _sources(plan, table)
+    table, sources = _sources(plan, table)
     used = {name for names in sources.values() for name in names}
     items: dict[str, Item] = {}
     problems = Problems()
@@ -62,7 +63,7 @@ def read_items(plan: Plan, base: Path, notes: list[str]) -> list[Item]:
     return list(items.values())
 
 
-def rows_of(table: Table) -> list[Cells]:
+def rows_of(table: InputTable) -> list[Cells]:
     names = [str(name) for name in table.frame]
     columns = [list(table.labels(name)) for name in names]
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
@@ -92,8 +93,8 @@ def make_item(like: Item, cells: Cells, sources: Mapping[str, list[str]], plan: 
     return Item(like.id, question, expected, choices, right, like.attributes)
 
 
-def _sources(plan: Plan, table: Table) -> dict[str, list[str]]:
-    """The table's columns for each of ours."""
+def _sources(plan: Plan, table: InputTable) -> tuple[InputTable, dict[str, list[str]]]:
+    """The table with notes on them, and its columns for each of ours."""
     sources: dict[str, list[str]] = {}
     problems = Problems()
     for ours, theirs in plan.columns.items():
@@ -112,7 +113,7 @@ def _sources(plan: Plan, table: Table) -> dict[str, list[str]]:
             sources[column] = [column]
         elif len(found) == 1:
             sources[column] = found
-            table.note(f"column `{table.headers[found[0]]}` taken as `{column}`.")
+            table = table.noted(f"column `{table.headers[found[0]]}` taken as `{column}`.")
         elif found or needed:
             among = quoted(found or table.headers.values(), most=12)
             cause = f"It is not clear which of {among} is `{column}`."
@@ -121,11 +122,13 @@ def _sources(plan: Plan, table: Table) -> dict[str, list[str]]:
         letters = LETTERS.lower()
         last = next((at for at, name in enumerate(letters) if name not in table.headers), 26)
         sources["choices"] = list(letters[:last])
-        table.note(f"columns {listed(LETTERS[:last])} taken as `choices`.")
+        table = table.noted(f"columns {listed(LETTERS[:last])} taken as `choices`.")
     if "item" not in sources:
-        table.note("no column `item`, so the items are numbered in order. Add new ones at the end.")
+        table = table.noted(
+            "no column `item`, so the items are numbered in order. Add new ones at the end."
+        )
     problems.raise_any()
-    return sources
+    return table, sources
 
 
 def _choices(cells: Cells, names: list[str]) -> tuple[str, ...]:

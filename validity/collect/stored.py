@@ -14,10 +14,12 @@ from validity.collect.scoring import UNPARSED
 from validity.collect.table import is_ours
 from validity.collect.variants import Form, make_forms
 from validity.data.cells import as_numbers
-from validity.data.columns import ORIGINAL, header_names, name_columns
+from validity.data.columns import ORIGINAL, header_names
 from validity.data.dataset import OK_STATUSES
 from validity.data.spec import DataSpec
-from validity.data.tables import Table, read_table
+from validity.data.tables.input_table import InputTable
+from validity.data.tables.naming import name_columns
+from validity.data.tables.reading import read_table
 from validity.problems import InputError, Problem, counted, suggest
 
 _SPENT = ("input_tokens", "output_tokens", "latency")
@@ -58,11 +60,11 @@ def read_answers(plan: Plan, base: Path, notes: list[str]) -> list[Answer]:
     return list(answers.values())
 
 
-def _read(plan: Plan, base: Path) -> Table:
+def _read(plan: Plan, base: Path) -> InputTable:
     assert plan.responses
     spec = DataSpec()
     table = read_table(base / plan.responses, plan.responses, {*header_names(spec), "response"})
-    name_columns(table, spec)
+    table, _ = name_columns(table, spec)
     for name in ("system", "item", "response"):
         if name not in table.frame:
             mend = "Stored responses need `system`, `item` and `response`."

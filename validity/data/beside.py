@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from validity.data.pasting import flag, paste
-from validity.data.tables import SUFFIXES, stem_of, suffix_of
+from validity.data.tables.formats import SUFFIXES, stem_of, suffix_of
 
 LEVELS = {"items": "item", "systems": "system"}
 

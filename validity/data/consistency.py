@@ -1,9 +1,11 @@
 """What must hold of a data set once it is read, and what its user should be told of it."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
-from validity.data.cells import among, column_key, names_of
+from validity.data.cells import among, column_key, names_of, used
 from validity.data.columns import KEYS
 from validity.data.dataset import Dataset
 from validity.data.pasting import paste_where
@@ -23,19 +25,12 @@ def check_names(dataset: Dataset) -> None:
         with problems.gather(*key):
             if name is not None:
                 dataset.level(name)
-    statuses = [name for name in names_of(dataset.labels("status")) if name]
-    for status in spec.own_failures:
-        if column_key(status) not in map(column_key, statuses):
-            hint = f" Did you mean `{match}`?" if (match := nearest(status, statuses)) else ""
-            dataset.note(f"`own_failures` names `{status}`, which no row has as its status.{hint}")
     with problems.gather("where"):
         dataset.filters(spec.where)
     problems.raise_any()
 
 
 def check_ids(dataset: Dataset) -> None:
-    if names_of(dataset.labels("item")) == [""]:
-        dataset.given.discard("item")
     problems = Problems()
     for key in ("system", "item"):
         if key in dataset.given and (blank := among(dataset.labels(key), [""])).any():
@@ -74,15 +69,11 @@ def check_groups(dataset: Dataset) -> None:
             cause = f"The item `{items[int(wrong.argmax())]}` has no single `{column}`."
             problems.add(cause, f"For `{key}`, give every item exactly one.", key=(key,))
         elif key == "weights" and spec.weights and spec.weights.mix != "equal":
-            names = [name for name in names_of(groups) if among(groups, [name]).any()]
+            names = names_of(used(groups))
             for group in spec.weights.mix:
                 if group not in names:
                     cause = f"No item has `{group}` as its {column}."
                     problems.add(cause, suggest(group, names), key=(key, "mix", group))
-            if unweighted := [name for name in names if not spec.weights.mix.get(name)]:
-                dataset.note(
-                    f"`weights` gives {listed(unweighted)} no weight, so their items do not count."
-                )
     problems.raise_any()
 
 
@@ -96,11 +87,23 @@ def check_counts(dataset: Dataset) -> None:
             )
 
 
-def note_oddities(dataset: Dataset) -> None:
+def notes_on_own_failures(dataset: Dataset) -> Iterator[str]:
+    statuses = [name for name in names_of(dataset.labels("status")) if name]
+    for status in dataset.spec.own_failures:
+        if column_key(status) not in map(column_key, statuses):
+            hint = f" Did you mean `{match}`?" if (match := nearest(status, statuses)) else ""
+            yield f"`own_failures` names `{status}`, which no row has as its status.{hint}"
+
+
+def notes_on_oddities(dataset: Dataset) -> Iterator[str]:
+    if (weights := dataset.spec.weights) and weights.mix != "equal":
+        groups = names_of(used(dataset.labels(weights.by)))
+        if unweighted := [name for name in groups if not weights.mix.get(name)]:
+            yield f"`weights` gives {listed(unweighted)} no weight, so their items do not count."
     if not dataset.has("item"):
-        dataset.note("No column `item`, so rows are taken as totals over the whole benchmark.")
+        yield ("No column `item`, so rows are taken as totals over the whole benchmark.")
     if dataset.has("cluster") and not dataset.spec.cluster:
-        dataset.note(
+        yield (
             "The column `cluster` is not used. If items were sampled in those groups, set "
             "`cluster: cluster` (`--cluster cluster`), or the intervals are too narrow."
         )
@@ -110,23 +113,21 @@ def note_oddities(dataset: Dataset) -> None:
         if alike := [
             name for name, twice in zip(names, folded.duplicated(keep=False), strict=True) if twice
         ]:
-            dataset.note(
-                f"The {level}s {listed(alike)} differ only in letter case, and are kept apart."
-            )
+            yield (f"The {level}s {listed(alike)} differ only in letter case, and are kept apart.")
         if table := dataset.tables.get(level):
             known = set(names_of(table.labels(level)))
             if unlisted := [name for name in names if name not in known and name]:
-                dataset.note(
+                yield (
                     f"{table.name} does not list {counted(len(unlisted), level)} of the results: "
                     f"{listed(unlisted)}."
                 )
             if unused := sorted(known - set(names)):
-                dataset.note(
+                yield (
                     f"{table.name} lists {counted(len(unused), level)} with no results: "
                     f"{listed(unused)}."
                 )
             if both := [name for name in table.headers if name != level and name in dataset.given]:
-                dataset.note(
+                yield (
                     f"The results and {table.name} both have {listed(both)}. The results' values "
                     "are used."
                 )

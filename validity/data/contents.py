@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from validity.data.tables import Table
+from validity.data.tables.input_table import InputTable
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Contents:
     ids: Mapping[str, Collection[str]] = field(default_factory=dict)  # what joins each table
 
     def unread(
-        self, read: set[str], origins: Mapping[str, list[str]], tables: Mapping[str, Table]
+        self, read: set[str], origins: Mapping[str, list[str]], tables: Mapping[str, InputTable]
     ) -> list[str]:
         """`read` are our columns. One that was made from others hides the file's of that name."""
         theirs = {source for key in read for source in origins.get(key, [key])}

@@ -2,9 +2,10 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
@@ -20,22 +21,20 @@ from validity.data.cells import (
     labelled,
     names_of,
 )
+from validity.data.columns import ERRORED as ERRORED
+from validity.data.columns import FILE as FILE
 from validity.data.columns import KEYS
 from validity.data.contents import Contents
 from validity.data.pasting import flow, paste_values
 from validity.data.spec import Choice, DataSpec, MetricSpec
 from validity.data.statuses import OK_STATUSES as OK_STATUSES
 from validity.data.statuses import is_ok, status_key
-from validity.data.tables import Table
-from validity.problems import InputError, Problem, Problems, counted, listed, suggest
+from validity.data.tables.input_table import InputTable
+from validity.problems import InputError, Problem, Problems, counted, listed, quoted, suggest
 from validity.record import Input
 from validity.stats.arrays import Floats, Mask
 
 Level = Literal["row", "item", "system"]
-# The column that says which file each row of results came from.
-FILE = " file"
-# And the one that says where a column of errors holds one.
-ERRORED = " errored"
 
 
 @dataclass(frozen=True)
@@ -45,6 +44,7 @@ class Metric:
     scale: tuple[float, float] | None
     higher_is_better: bool | None
     definition: str | None
+    notes: tuple[str, ...] = ()  # on how it was read
 
     @cached_property
     def within_one(self) -> bool:
@@ -64,29 +64,31 @@ class Filter:
         return ~found if self.negated else found
 
     def __str__(self) -> str:
-        shown = listed(value or "blank" for value in sorted(self.values)).replace(" and ", " or ")
+        shown = listed((value or "blank" for value in sorted(self.values)), conjunction="or")
         return f"{self.column} is {'not ' if self.negated else ''}{shown}"
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Dataset:
     """`frame` has every key column, and is sorted by them. Its index numbers the rows of files."""
 
     name: str
     spec: DataSpec
     frame: pd.DataFrame
-    tables: dict[str, Table]  # of attributes, under `item` and `system`
-    given: set[str]  # the columns that the results really have
-    outcomes: set[str]  # score, status, and the columns that they were made from
-    inputs: list[Input]
-    notes: list[str]
-    origins: dict[str, list[str]] = field(default_factory=dict)  # our column → the file's
+    tables: Mapping[str, InputTable]  # of attributes, under `item` and `system`
+    given: frozenset[str]  # the columns that the results really have
+    outcomes: frozenset[str]  # score, status, and the columns that they were made from
+    inputs: tuple[Input, ...] = ()
+    notes: tuple[str, ...] = ()  # on how the files and the declared metrics were read
+    origins: Mapping[str, list[str]] = field(default_factory=dict)  # our column → the file's
     score_name: str = "score"  # as the file or the log knew the headline
     contents: Contents = field(default_factory=Contents)
     reference: str | None = None
     revisions: Mapping[str, Floats] = field(default_factory=dict)  # in place of these columns
-    scopes: dict[Any, Any] = field(default_factory=dict)
-    _metrics: dict[str, Metric] = field(default_factory=dict)
+    # Memos, which a copy starts without.
+    scopes: dict[Any, Any] = field(default_factory=dict, init=False)
+    _metrics: dict[str, Metric] = field(default_factory=dict, init=False)
+    _column_notes: dict[str, tuple[str, ...]] = field(default_factory=dict, init=False)
 
     @property
     def systems(self) -> list[str]:
@@ -135,17 +137,32 @@ class Dataset:
     def revised(self, values: Mapping[str, Floats], frame: pd.DataFrame | None = None) -> "Dataset":
         """The same data set with other numbers in some columns and, in `frame`, further rows."""
         kept = {} if frame is not None else self.revisions
-        return replace(
-            self,
-            frame=self.frame if frame is None else frame,
-            notes=[],
-            scopes={},
-            revisions={**kept, **values},
-            _metrics={
-                name: replace(self.metric(name), values=numbers)
-                for name, numbers in {**kept, **values}.items()
-            },
-        )
+        revisions = {**kept, **values}
+        frame = self.frame if frame is None else frame
+        revised = replace(self, frame=frame, notes=(), revisions=revisions)
+        for name, numbers in revisions.items():
+            revised._metrics[name] = replace(self.metric(name), values=numbers)
+        return revised
+
+    def noted(self, *notes: str) -> "Dataset":
+        """With further notes. The rows are the same, so no metric need be read again."""
+        noted = replace(self, notes=tuple(dict.fromkeys([*self.notes, *notes])))
+        noted._metrics.update(self._metrics)
+        return noted
+
+    def notes_on(self, column: str) -> tuple[str, ...]:
+        """On how a column is read as numbers. A `Metric` carries its own."""
+        if column_key(column) not in self._column_notes:
+            self.numbers(column)
+        return self._column_notes.get(column_key(column), ())
+
+    def notes_with_readings(self) -> list[str]:
+        """`notes`, then those on each further column and metric that has been asked for."""
+        later = [
+            self._metrics[key].notes if key in self._metrics else notes
+            for key, notes in self._column_notes.items()
+        ]
+        return list(dict.fromkeys(chain(self.notes, *later)))
 
     def has(self, column: str) -> bool:
         return column_key(column) in self.columns
@@ -184,8 +201,8 @@ class Dataset:
         found = as_numbers(frame[key], spec.values if spec else None, percent=percent)
         if found.unread:
             raise InputError(*self._unread(key, found, None if frame is self.frame else level))
-        if found.readings:
-            self.note(f"Column `{key}`: read {listed(found.readings)}.")
+        note = f"Column `{key}`: read {listed(found.readings)}."
+        self._column_notes[key] = (note,) if found.readings else ()
         if frame is self.frame:
             return found.values
         owners = self.labels(level)
@@ -239,10 +256,6 @@ class Dataset:
         """Rows that went wrong through no fault of the system."""
         status = self.labels("status")
         fine = [name for name in names_of(status) if is_ok(name, self.spec)]
-        if taken := [f"`{name}`" for name in fine if status_key(name) not in ("ok", "")]:
-            self.note(f"The status {listed(taken)} is taken as ok.")
-        if "" in fine and len(status.categories) > 1:
-            self.note(f"A blank status is taken as {'unknown' if self.spells_out_ok else 'ok'}.")
         return ~among(status, fine) & ~self.own_failure
 
     def metric(self, name: str) -> Metric:
@@ -256,9 +269,13 @@ class Dataset:
         file, row = self.frame[FILE].iloc[position], self.frame.index[position]
         return Problem(cause, mend, file=str(file), row=int(row))
 
-    def note(self, text: str) -> None:
-        if text not in self.notes:
-            self.notes.append(text)
+    def _notes_on_statuses(self) -> Iterator[str]:
+        statuses = names_of(self.labels("status"))
+        fine = [name for name in statuses if is_ok(name, self.spec)]
+        if taken := [name for name in fine if status_key(name) not in ("ok", "")]:
+            yield f"The status {quoted(taken)} is taken as ok."
+        if "" in fine and len(statuses) > 1:
+            yield f"A blank status is taken as {'unknown' if self.spells_out_ok else 'ok'}."
 
     def _places(self, level: str, names: list[str]) -> Any:
         ids = pd.Index(np.asarray(self.tables[level].labels(level)), dtype=object)
@@ -266,6 +283,7 @@ class Dataset:
 
     def _read_metric(self, name: str, spec: MetricSpec) -> Metric:
         values, scale = self.numbers(name, spec), spec.scale
+        notes = [*self.notes_on(name), *self._notes_on_statuses()]
         better = (
             True if name == "score" and spec.higher_is_better is None else spec.higher_is_better
         )
@@ -274,9 +292,9 @@ class Dataset:
         # A failed row may hold a code such as -1. A large value is more likely a real one.
         if scale is None and not (wrong.any() or (values > 1).any()):
             scale = (0.0, 1.0)
-            self.note(f"`{name}` lies within 0 to 1, which is taken as its scale.")
+            notes.append(f"`{name}` lies within 0 to 1, which is taken as its scale.")
         elif scale is None:
-            self.note(
+            notes.append(
                 f"`{name}` has no declared scale, so its intervals are approximate. "
                 f"{scale_hint(name)}"
             )
@@ -295,30 +313,30 @@ class Dataset:
             raise InputError(self.problem(cause, mend, at))
         if scale is not None and outside.any():
             values = np.where(outside, np.nan, values)
-            self.note(
+            notes.append(
                 f"{counted(int(outside.sum()), 'failed row')} with `{name}` outside its scale "
                 "taken as unscored."
             )
         if name == self.headline and (untrusted := self._untrusted(values, scale, better)).any():
             values = np.where(untrusted, np.nan, values)
-            self.note(
+            notes.append(
                 f"Rows with an error were given marks, so the {name} of all "
                 f"{counted(int(untrusted.sum()), 'such row')} is in doubt, and they are unscored."
             )
         own = np.isnan(values) & self.own_failure
         if scale is not None and better is not None and own.any():
             values = np.where(own, scale[0] if better else scale[1], values)
-            self.note(
+            notes.append(
                 f"{counted(int(own.sum()), 'row')} with no `{name}` scored worst, as the system's "
                 "own failure."
             )
         if len(unscored := np.flatnonzero(np.isnan(values))):
             first = self.problem("", "", int(unscored[0]))
-            self.note(
+            notes.append(
                 f"No `{name}` in {counted(len(unscored), 'row')} of {len(values):,}, such as row "
                 f"{first.row} of {first.file}. Means leave those out."
             )
-        return Metric(name, values, scale, better, spec.definition)
+        return Metric(name, values, scale, better, spec.definition, tuple(notes))
 
     def _untrusted(
         self, values: Floats, scale: tuple[float, float] | None, better: bool | None

@@ -6,9 +6,9 @@ import pandas as pd
 from validity.data.cells import Labels, as_numbers, names_of
 from validity.data.columns import KEYS
 from validity.data.dataset import ERRORED, FILE, Dataset
-from validity.data.guesses import mapping
-from validity.data.likeness import is_prose, is_shared, names
 from validity.data.pasting import commas, flag, paste, paste_where
+from validity.data.tables.column_hints import mapping
+from validity.data.tables.column_kinds import is_prose, is_shared, names
 from validity.problems import Problem, counted, listed
 from validity.stats.arrays import Codes, combine
 

@@ -11,125 +11,133 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from validity.data.beside import LEVELS, key_of, other_than, tables_beside
+from validity.data.beside import LEVELS, key_of, tables_beside
 from validity.data.columns import header_names
 from validity.data.logs import Logs, holds_logs, read_logs
 from validity.data.spec import DataSpec
-from validity.data.tables import SUFFIXES, Table, from_frame, read_table, stem_of, suffix_of
+from validity.data.tables.formats import SUFFIXES, stem_of, suffix_of
+from validity.data.tables.frames import from_frame
+from validity.data.tables.input_table import InputTable
+from validity.data.tables.reading import read_table
 from validity.files import sha256_of
 from validity.problems import InputError, Problem, Problems, listed, nearest
 from validity.record import Input
 
 
-@dataclass
+@dataclass(frozen=True)
+class Reading:
+    """The tables in some files, and the account of how they were read."""
+
+    tables: list[InputTable] = field(default_factory=list)
+    inputs: list[Input] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    passed_over: list[Path] = field(default_factory=list)  # in a folder or glob that was named
+    logs: Logs | None = None  # whose table is the last
+
+    def __add__(self, other: "Reading") -> "Reading":
+        return Reading(
+            self.tables + other.tables,
+            self.inputs + other.inputs,
+            self.notes + other.notes,
+            self.passed_over + other.passed_over,
+            other.logs,
+        )
+
+
+def read_frame(frame: pd.DataFrame, name: str) -> Reading:
+    table = from_frame(frame, name)
+    rows = np.sort(pd.util.hash_pandas_object(table.frame, index=False).to_numpy())
+    digest = hashlib.sha256(rows.tobytes()).hexdigest()
+    return Reading([table], [Input(path=name, sha256=digest, rows=len(table.frame))])
+
+
+@dataclass(frozen=True)
 class Sources:
-    """Reads the tables of one data set, and keeps account of what was read."""
+    """The files of one data set."""
 
     spec: DataSpec
     base: Path
-    inputs: list[Input] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    logs: Logs | None = None
-    log_table: Table | None = None
-    passed_over: list[Path] = field(default_factory=list)  # in a folder or glob that was named
 
-    def results(self) -> list[Table]:
+    def results(self) -> Reading:
         if not self.spec.results:
             raise InputError(Problem("The data set names no results.", "Add `results: FILE`."))
-        problems, tables = Problems(), []
-        paths: list[Path] = []
+        problems, matches, paths = Problems(), list[Path](), list[Path]()
         for written in self.spec.results:
             with problems.gather("results"):
-                paths += self._matching(written)
-        logs = [path for path in dict.fromkeys(paths) if holds_logs(path)]
+                every, results = self._matching(written)
+                matches, paths = matches + every, paths + results
+        reading = Reading(passed_over=[path for path in matches if suffix_of(path) in SUFFIXES])
+        logs = []
         for path in dict.fromkeys(paths):
             with problems.gather("results"):
-                files = [] if path in logs else self._tables_in(path) if path.is_dir() else [path]
-                tables += [
-                    self._read(file, header_names(self.spec), self.spec.sheet) for file in files
-                ]
+                if holds_logs(path):
+                    logs.append(path)
+                else:
+                    reading += self._folder(path) if path.is_dir() else self._file(path)
         if logs:
             with problems.gather("results"):
-                self.log_table = self._read_logs(logs)
-                tables.append(self.log_table)
+                reading += self._logs(logs)
         problems.raise_any()
-        return tables
+        return reading
 
     def beside(self) -> list[Path]:
         """The `items` and `systems` tables in the folders of the results."""
         paths: list[Path] = []
         for written in self.spec.results or []:
             with suppress(InputError):
-                paths += self._matching(written)
+                paths += self._matching(written)[1]
         return tables_beside(paths)
 
-    def unread(self, paths: Sequence[Path]) -> list[Path]:
-        return other_than(paths, [self.base / source.path for source in self.inputs])
-
-    def attributes(self, written: str, key: str) -> Table:
+    def attributes(self, written: str, key: str) -> Reading:
         """An `items` or `systems` table."""
         path = self.base / written
         if not path.is_file():
             raise InputError(self._missing(written))
         return self._read(path, header_names(self.spec, [key]), None)
 
-    def frame(self, frame: pd.DataFrame, name: str) -> Table:
-        table = from_frame(frame, name)
-        rows = np.sort(pd.util.hash_pandas_object(table.frame, index=False).to_numpy())
-        digest = hashlib.sha256(rows.tobytes()).hexdigest()
-        self.inputs.append(Input(path=name, sha256=digest, rows=len(table.frame)))
-        return table
+    def _file(self, path: Path) -> Reading:
+        return self._read(path, header_names(self.spec), self.spec.sheet)
 
-    def _read(self, path: Path, wanted: set[str], sheet: str | None) -> Table:
+    def _read(self, path: Path, wanted: set[str], sheet: str | None) -> Reading:
         name = shown(path, self.base)
         table = read_table(path, name, wanted, encoding=self.spec.encoding, sheet=sheet)
-        self.inputs.append(Input(path=name, sha256=sha256_of(path), rows=len(table.frame)))
-        return table
+        return Reading([table], [Input(path=name, sha256=sha256_of(path), rows=len(table.frame))])
 
-    def _read_logs(self, paths: Sequence[Path]) -> Table:
-        given = self.spec.metrics["score"].values if "score" in self.spec.metrics else {}
-        values = {text: np.nan if number is None else number for text, number in given.items()}
-        self.logs = read_logs(paths, metric=self.spec.log_metric, base=self.base, values=values)
-        self.notes += self.logs.notes
+    def _logs(self, paths: Sequence[Path]) -> Reading:
+        values = {text: np.nan if n is None else n for text, n in self.spec.score_values.items()}
+        logs = read_logs(paths, metric=self.spec.log_metric, base=self.base, values=values)
         # JSON among logs is mostly the harness's own, and their notes account for the rest.
-        self.passed_over += [
-            file
-            for path in paths
-            for file in (_tables_under(path) if path.is_dir() else [])
-            if "json" not in suffix_of(file)
-        ]
-        self.inputs += [
+        others = [file for path in paths if path.is_dir() for file in _tables_under(path)]
+        others = [file for file in others if "json" not in suffix_of(file)]
+        inputs = [
             Input(path=shown(path, self.base), sha256=sha256_of(path), rows=None)
-            for path in sorted(self.logs.files)
+            for path in sorted(logs.files)
         ]
-        return from_frame(self.logs.results, listed(shown(path, self.base) for path in paths))
+        table = from_frame(logs.results, listed(shown(path, self.base) for path in paths))
+        return Reading([table], inputs, list(logs.notes), others, logs)
 
-    def _matching(self, written: str) -> list[Path]:
+    def _matching(self, written: str) -> tuple[list[Path], list[Path]]:
+        """All that a name or a glob stands for, and those of them that may be results."""
         path = self.base / written
         if os.path.exists(path):  # noqa: PTH110 - unlike pathlib, this is False for an absurd name
             if not (path.is_dir() or path.is_file()):
                 raise InputError(Problem(f"`{written}` is not a regular file.", "Save it as one."))
-            return [path]
+            return [], [path]
         found = glob.glob(written, root_dir=self.base, recursive=True)  # noqa: PTH207 - may be absolute
         if not found:
             raise InputError(self._missing(written))
         paths = [self.base / name for name in sorted(found)]
-        self.passed_over += [path for path in paths if suffix_of(path) in SUFFIXES]
-        return self._without_attributes(paths)
+        return paths, self._without_attributes(paths)
 
-    def _tables_in(self, folder: Path) -> list[Path]:
-        files = _tables_under(folder)
-        self.passed_over += files
+    def _folder(self, folder: Path) -> Reading:
+        files, name = _tables_under(folder), shown(folder, self.base)
         named = [path for path in files if path.parent == folder and stem_of(path) == "results"]
-        tables = named or self._without_attributes(files)
-        name = shown(folder, self.base)
-        if not tables:
+        if not (tables := named or self._without_attributes(files)):
             mend = "Name a CSV, TSV, xlsx, Parquet or JSON file, or a folder that holds some."
             raise InputError(Problem(f"`{name}` holds no tables and no harness logs.", mend))
-        if unread := [path for path in self._without_attributes(files) if path not in tables]:
-            others = listed(path.name for path in unread)
-            self.notes.append(f"{name}: {tables[0].name} taken as the results, and not {others}.")
-        return tables
+        others = listed(path.name for path in self._without_attributes(files) if path not in tables)
+        notes = [f"{name}: {tables[0].name} taken as the results, and not {others}."] * bool(others)
+        return sum(map(self._file, tables), Reading(notes=notes, passed_over=files))
 
     def _without_attributes(self, paths: list[Path]) -> list[Path]:
         declared = [self.base / name for name in (self.spec.items, self.spec.systems) if name]

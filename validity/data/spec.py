@@ -154,3 +154,7 @@ class DataSpec(Model):
         if isinstance(written, dict):
             return {name: spec or {} for name, spec in written.items()}
         return written
+
+    @property
+    def score_values(self) -> dict[str, float | None]:
+        return next((m.values for name, m in self.metrics.items() if name.lower() == "score"), {})

@@ -125,7 +125,7 @@ def check(
     finding = Assessment(
         link.check, link.options, link.scope, outcome, use.margin, entry.threshold
     ).finding(use.stakes)
-    notes = [*link.scope.dataset.notes, *notes_on_tables(spec, Path())]
+    notes = [*link.scope.dataset.notes_with_readings(), *notes_on_tables(spec, Path())]
     return finding.model_copy(update={"notes": notes})
 
 

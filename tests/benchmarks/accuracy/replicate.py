@@ -11,18 +11,17 @@ import pandas as pd
 
 from validity.argument.model import Entry
 from validity.checks.core.assessment import Assessment
-from validity.checks.core.recording import number
 from validity.checks.core.measurement import Untested
 from validity.checks.core.options import Setting
-from validity.data.cells import labelled, names_of, used
+from validity.checks.core.recording import number
+from validity.data.cells import labelled, used
 from validity.data.columns import KEYS
 from validity.data.dataset import FILE, Dataset
-from validity.data.load import load_dataset
+from validity.data.load import in_key_order, load_dataset
 from validity.data.spec import DataSpec
-from validity.data.tables import Table
+from validity.data.tables.input_table import InputTable
 from validity.engine.audit.binding import link_entry
 from validity.record import Verdict
-from validity.stats.arrays import combine
 
 STAKES = "medium"
 _TABLES = {"results": None, "items": "item", "systems": "system"}
@@ -109,20 +108,18 @@ def _assembled(spec, frames):
         return load_dataset(spec, frames=frames)
     labels = (*KEYS, "status")
     columns = _columns(frames["results"], labels)
-    given, blank = set(columns), _each("")[np.zeros(len(frames["results"]), dtype=int)]
+    given, blank = frozenset(columns), _each("")[np.zeros(len(frames["results"]), dtype=int)]
     frame = pd.DataFrame(dict.fromkeys([*labels, FILE], blank) | columns, copy=False)
     tables = {
-        level: Table(key, pd.DataFrame(_columns(frames[key], [level])), {c: c for c in frames[key]})
+        level: InputTable(
+            key, pd.DataFrame(_columns(frames[key], [level])), {c: c for c in frames[key]}
+        )
         for key, level in _TABLES.items()
         if level and key in frames
     }
-    dataset = Dataset("main", spec, frame, tables, given, {"score", "status"}, [], [])
-    if "original" in names_of(dataset.labels("variant")) or spec.reference_variant:
-        dataset.reference = spec.reference_variant or "original"
-    key, _ = combine([dataset.labels(name).codes for name in (*KEYS, *dataset.design)])
-    if (key[1:] < key[:-1]).any():
-        dataset.frame = frame.iloc[np.argsort(key)]
-    return dataset
+    original = "original" if "original" in frame["variant"].cat.categories else None
+    reference, outcomes = spec.reference_variant or original, frozenset({"score", "status"})
+    return in_key_order(Dataset("main", spec, frame, tables, given, outcomes, reference=reference))
 
 
 def _columns(frame, labels):

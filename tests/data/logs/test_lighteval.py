@@ -1,11 +1,8 @@
-import sys
-
 import pandas as pd
 import pytest
 from pytest import approx
 
-from tests.data.logs.helpers import copy_sample, read, refusal, reported, said, score, write
-from validity.data.logs import holds_logs
+from tests.data.logs.helpers import copy_sample, read, reported, said, score, write
 
 STAMP = "2024-01-01T00-00-00.1"
 
@@ -37,13 +34,6 @@ def test_flat_files_of_older_versions(tmp_path, metrics):
     frame.to_parquet(folder / f"details_suite_t_5_{STAMP}.parquet")
     logs = read(tmp_path)
     assert score(logs, task="t", few_shot=5) == reported(logs)["org/m"] == 0.5
-
-
-def test_without_pyarrow_the_message_names_the_extra(tmp_path, monkeypatch):
-    details = next(copy_sample("lighteval", tmp_path).rglob("*.parquet"))
-    monkeypatch.setitem(sys.modules, "pyarrow", None)
-    assert holds_logs(details)
-    assert 'pip install ".[parquet]"' in refusal(details)
 
 
 def test_an_id_that_starts_again_in_another_split_is_another_item(tmp_path):

@@ -41,12 +41,11 @@ _PRINTED = re.compile(r"'([^']+)': (?:np\.\w+\()?([-+.\de]+|nan|True|False)\)?(?
 
 def columns(source: Source) -> set[str]:
     """The columns of a Parquet file. If it cannot be opened, its name speaks for it."""
-    with suppress(ImportError):
-        import pyarrow as pa
-        import pyarrow.parquet as pq
+    import pyarrow as pa
+    import pyarrow.parquet as pq
 
-        with suppress(pa.ArrowException, OSError, ValueError):
-            return {name.strip("_") for name in pq.read_schema(source.path).names}
+    with suppress(pa.ArrowException, OSError, ValueError):
+        return {name.strip("_") for name in pq.read_schema(source.path).names}
     return _COLUMNS if source.stem.startswith("details_") else set()
 
 
@@ -92,14 +91,9 @@ def _split(key: str) -> tuple[str | None, str, int | None]:
 
 
 def _records(source: Source) -> list[Any]:
-    try:
-        import pyarrow as pa
-        import pyarrow.parquet as pq
-    except ImportError:
-        raise source.error(
-            "lighteval's details are Parquet files, which need the `parquet` extra.",
-            'In the checkout, run `pip install ".[parquet]"`.',
-        ) from None
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
     with source.reading(pa.ArrowException, ValueError), pq.ParquetFile(source.path) as file:
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         source.check_size(sum(group.total_byte_size for group in groups))

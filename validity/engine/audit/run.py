@@ -76,7 +76,7 @@ def _notes(reading: Reading) -> list[str]:
     notes = [
         f"{name}: {note}" if len(datasets) > 1 else note
         for name, dataset in datasets.items()
-        for note in dataset.notes
+        for note in dataset.notes_with_readings()
     ]
     other = f"Audited at {reading.stakes} stakes, though the argument states {stated}."
     return notes if reading.stakes == stated else [other, *notes]

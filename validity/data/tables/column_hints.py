@@ -6,10 +6,10 @@ from itertools import permutations
 import numpy as np
 
 from validity.data.cells import Labels, as_numbers, column_key
-from validity.data.likeness import is_numbering, is_prose, is_shared, names, words_of
 from validity.data.pasting import commas, flag, paste
 from validity.data.spec import DataSpec
-from validity.data.tables import Table
+from validity.data.tables.column_kinds import is_numbering, is_prose, is_shared, names, words_of
+from validity.data.tables.input_table import InputTable
 from validity.problems import Problem, nearest, quoted
 from validity.stats.arrays import Floats, combine
 
@@ -32,7 +32,7 @@ def mapping(spec: DataSpec, ours: str, *theirs: str, lower: bool = False) -> str
 
 
 def which_of(
-    table: Table, spec: DataSpec, ours: str, candidates: list[str], systems: Sequence[Labels]
+    table: InputTable, spec: DataSpec, ours: str, candidates: list[str], systems: Sequence[Labels]
 ) -> Problem:
     """Several columns bear a usual name for one of ours."""
     cause = f"Any of {quoted(table.headers[name] for name in candidates)} could be the {ours}."
@@ -52,13 +52,13 @@ def which_of(
     return table.problem(cause, f"Say which: {line}.")
 
 
-def no_score(table: Table, spec: DataSpec, taken: Collection[str]) -> Problem:
+def no_score(table: InputTable, spec: DataSpec, taken: Collection[str]) -> Problem:
     """`taken` are the columns that have another part to play."""
     cause = f"There is no column `score` among {quoted(table.headers.values(), most=12)}."
     return table.problem(cause, _mend_for_score(table, spec, taken))
 
 
-def _mend_for_score(table: Table, spec: DataSpec, taken: Collection[str]) -> str:
+def _mend_for_score(table: InputTable, spec: DataSpec, taken: Collection[str]) -> str:
     written = table.headers
     if "winner" in written and "system" not in table.frame:
         return "Votes between pairs are not read. Give each system a row per item, with a `score`."
@@ -102,7 +102,7 @@ def _mend_for_score(table: Table, spec: DataSpec, taken: Collection[str]) -> str
     )
 
 
-def _numbers(table: Table, columns: Sequence[str], *, stray: float) -> dict[str, Floats]:
+def _numbers(table: InputTable, columns: Sequence[str], *, stray: float) -> dict[str, Floats]:
     """Those that read as numbers, but for a share of stray words."""
     found = {}
     for name in columns:
@@ -134,17 +134,17 @@ def _rate_of(name: str, numbers: Mapping[str, Floats]) -> tuple[str, str] | None
     return None
 
 
-def _size(table: Table, columns: Sequence[str]) -> int:
+def _size(table: InputTable, columns: Sequence[str]) -> int:
     return combine([table.labels(name).codes for name in columns])[1]
 
 
-def _finest(table: Table, columns: list[str]) -> list[str]:
+def _finest(table: InputTable, columns: list[str]) -> list[str]:
     """The one that tells apart all that they do together, or else all of them."""
     whole = _size(table, columns)
     return next(([name] for name in columns if _size(table, [name]) == whole), columns)
 
 
-def _item_among(table: Table, candidates: list[str], systems: Sequence[Labels]) -> list[str]:
+def _item_among(table: InputTable, candidates: list[str], systems: Sequence[Labels]) -> list[str]:
     candidates = sorted(candidates, key=lambda name: is_prose(table.labels(name)))
     # An id that no two systems share numbers the rows, and not the items.
     if shared := [name for name in candidates if is_shared(table.labels(name), systems)]:

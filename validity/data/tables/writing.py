@@ -1,13 +1,12 @@
-"""A results table → the content of a file that `tables` reads back as it was."""
+"""A results table → the content of a file that reads back as it was."""
 
 import gzip
-import io
 from pathlib import Path
 
 import pandas as pd
 
-from validity.data.delimited import FORMULA
-from validity.data.tables import suffix_of
+from validity.data.tables.csv_cells import FORMULA
+from validity.data.tables.formats import suffix_of
 from validity.problems import InputError, Problem
 
 
@@ -22,7 +21,7 @@ def table_content(frame: pd.DataFrame, path: Path) -> bytes:
             lines = suffix != ".json"
             content = frame.to_json(orient="records", lines=lines, double_precision=15).encode()
         case ".parquet":
-            content = _parquet(frame, path)
+            content = frame.to_parquet(index=False)
         case _:
             mend = "End its name in .csv, .tsv, .jsonl, .json or .parquet, and .gz if you like."
             raise InputError(Problem("A table cannot be written in this format.", mend, str(path)))
@@ -32,13 +31,3 @@ def table_content(frame: pd.DataFrame, path: Path) -> bytes:
 def _defused(cell: object) -> object:
     """An apostrophe keeps a spreadsheet from running a model's answer as a formula."""
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
-
-
-def _parquet(frame: pd.DataFrame, path: Path) -> bytes:
-    stream = io.BytesIO()
-    try:
-        frame.to_parquet(stream, index=False)
-    except ImportError as error:
-        mend = 'In the checkout, run `pip install ".[parquet]"`, or write a .csv file.'
-        raise InputError(Problem("Writing Parquet needs pyarrow.", mend, str(path))) from error
-    return stream.getvalue()

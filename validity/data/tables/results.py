@@ -1,0 +1,88 @@
+"""Tables of results, each as its author laid it out → one frame with our columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from validity.data.cells import as_labels, column_key, constant, stacked
+from validity.data.columns import ALIASES, FILE, KEYS
+from validity.data.spec import DataSpec
+from validity.data.tables.column_hints import no_score
+from validity.data.tables.formats import stem_of
+from validity.data.tables.input_table import InputTable
+from validity.data.tables.naming import Origins, name_columns
+from validity.data.tables.totals import without_summary_rows
+from validity.data.tables.wide import lengthened
+from validity.problems import InputError, Problem, Problems, listed
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    frame: pd.DataFrame  # with every key column, blank where no table has it
+    given: frozenset[str]  # the columns that the tables have
+    tables: list[InputTable]
+    mapped: Origins  # by the user, or by a usual name
+    origins: Origins  # those, and the columns that bear our names or stand for systems
+
+
+def results_of(tables: Sequence[InputTable], spec: DataSpec) -> Results:
+    problems, long = Problems(), []
+    mapped: Origins = {}
+    origins: Origins = {}
+    for table in tables:
+        with problems.gather():
+            own, named, systems = _long_form(table, spec)
+            long.append(own)
+            mapped |= named
+            kept = {key: [key] for key in ALIASES if key in table.headers}
+            wide = dict.fromkeys(["system", "score"], systems) if systems else {}
+            for key, theirs in (kept | named | wide).items():
+                origins[key] = list(dict.fromkeys([*origins.get(key, []), *theirs]))
+    problems.raise_any()
+    long = [_with_system(table) for table in long]
+    frame = _stacked([t.with_columns({FILE: constant(t.name, len(t.frame))}).frame for t in long])
+    given = frozenset(map(str, frame)) - {FILE}
+    for key in (*KEYS, "status"):
+        frame[key] = as_labels(frame[key]) if key in frame else constant("", len(frame))
+    return Results(frame, given, long, mapped, origins)
+
+
+def _long_form(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins, list[str]]:
+    """With what our columns were made from, and the systems' columns of a wide table."""
+    table, mapped = name_columns(table, spec)
+    table, systems = lengthened(table, spec, mapped) if spec.layout == "wide" else (table, [])
+    if "score" not in table.frame and not set(map(column_key, spec.metrics)) - {"score"}:
+        taken = [*ALIASES, *spec.design, *(name for names in mapped.values() for name in names)]
+        raise InputError(no_score(table, spec, set(map(column_key, taken))))
+    return without_summary_rows(table, spec), mapped, systems
+
+
+def _with_system(table: InputTable) -> InputTable:
+    if "system" in table.frame:
+        return table
+    system = stem_of(Path(table.name)).strip("<>")
+    if system in ("results", "scores") and Path(table.name).parent.name not in ("", ".."):
+        system = Path(table.name).parent.name  # a folder per system
+    return table.with_columns({"system": constant(system, len(table.frame))}).noted(
+        f"no column `system`, so all rows are taken to be of one system, `{system}`."
+    )
+
+
+def _stacked(frames: list[pd.DataFrame]) -> pd.DataFrame:
+    if len(frames) == 1:
+        return frames[0]
+    if len({"item" in frame for frame in frames}) > 1:
+        lacking = listed(frame[FILE].iloc[0] for frame in frames if "item" not in frame)
+        cause = f"Some results have a column `item`, but {lacking} has none."
+        raise InputError(
+            Problem(cause, "Keep totals in a data set of their own.", key=("results",))
+        )
+    names = dict.fromkeys(name for frame in frames for name in frame)
+    joined = {
+        name: stacked([as_labels(f[name]) if name in f else constant("", len(f)) for f in frames])
+        for name in names
+    }
+    return pd.DataFrame(joined, index=np.concatenate([frame.index for frame in frames]))
