@@ -67,3 +67,21 @@ def test_what_is_missing_shows():
 
 def test_a_draft_runs_it_where_there_is_a_confidence():
     assert "calibration" in [f.check for c in audit(confident(100)).claims for f in c.findings]
+
+
+DECLARED = {"confidence": {"scale": [0, 1]}}
+UNSTATED = pytest.mark.xfail(strict=True, reason="a restored row lacks a declared confidence")
+
+
+@pytest.mark.parametrize(
+    ("deleted", "declared"),
+    [(False, {}), (True, {}), (False, DECLARED), pytest.param(True, DECLARED, marks=UNSTATED)],
+)
+def test_overconfidence_cannot_be_hidden_by_losing_wrong_answers(deleted, declared):
+    # Both say 80%. A is right on 50%, and on 83% once most of its wrong answers are lost.
+    results = rows(A=([1] * 5 + [0] * 5) * 200, B=([1] * 8 + [0] * 2) * 200).assign(confidence=0.8)
+    lost = (results["system"] == "A") & (results.index % 10 >= 6)
+    kept = results[~lost] if deleted else results.assign(score=results["score"].mask(lost))
+    finding = check("calibration", {"results": kept, "metrics": {"score": {}, **declared}})
+    assert finding.high < finding.threshold
+    assert finding.verdict == "inconclusive"

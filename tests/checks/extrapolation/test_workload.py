@@ -62,3 +62,17 @@ def test_a_misspelt_kind_is_named():
     finding = check("workload", RESULTS, by="kind", mix={"caht": 1})
     assert finding.verdict == "untested"
     assert "Did you mean `chat`?" in finding.remedy
+
+
+@pytest.mark.parametrize("usual", [0, 1])
+@pytest.mark.parametrize("deleted", [False, True])
+def test_a_change_cannot_be_hidden_at_either_end_of_the_scale(usual, deleted):
+    scores = ([usual] * 19 + [1 - usual]) * 200
+    results = rows(A=scores, B=scores).assign(kind=(["chat"] * 3000 + ["code"] * 1000) * 2)
+    options = {"by": "kind", "mix": {"chat": 1, "code": 1}}
+    assert check("workload", results, **options).verdict == "supported"
+    lost = (results["system"] == "A") & (results.index >= 3400)
+    kept = results[~lost] if deleted else results.assign(score=results["score"].mask(lost))
+    finding = check("workload", kept, **options)
+    assert finding.high < finding.threshold
+    assert finding.verdict == "inconclusive"

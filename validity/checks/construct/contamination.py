@@ -14,6 +14,7 @@ from validity.checks.core.check import Check
 from validity.checks.core.exhibits import ordered_table, systems_scatter
 from validity.checks.core.measurement import Bar, Condition, Measurement, Table
 from validity.checks.core.options import Column, Options, setting_of
+from validity.checks.core.unknowns import NO_OUTCOMES
 from validity.data.corpus import corpus_files, pieces
 from validity.data.scope import Scope
 from validity.data.sources import shown
@@ -131,5 +132,6 @@ CHECK = Check(
     measure=measure,
     unit="share",
     bar=Bar("at_most", (0.05, 0.02, 0.01)),
+    exposure=NO_OUTCOMES,
     **text.WORDS,
 )

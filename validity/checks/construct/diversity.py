@@ -14,6 +14,7 @@ from validity.checks.core import needs
 from validity.checks.core.check import Check
 from validity.checks.core.measurement import Bar, Measurement, Table
 from validity.checks.core.options import Column, Options
+from validity.checks.core.unknowns import NO_OUTCOMES
 from validity.data.cells import Labels, constant, names_of, used
 from validity.data.scope import Scope
 from validity.record import Chart, Verdict
@@ -163,5 +164,6 @@ CHECK = Check(
     unit="share",
     bar=Bar("at_most", (0.10, 0.05, 0.02)),
     draft=_draft,
+    exposure=NO_OUTCOMES,
     **text.WORDS,
 )

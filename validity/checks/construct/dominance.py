@@ -12,6 +12,7 @@ from validity.checks.core.check import Check
 from validity.checks.core.exhibits import ordered_table, with_limits
 from validity.checks.core.measurement import Bar, Measurement, Table
 from validity.checks.core.options import Column, Options
+from validity.checks.core.unknowns import Exposure
 from validity.data.rows import Rows
 from validity.data.scope import Scope
 from validity.data.spec import Some
@@ -146,5 +147,6 @@ CHECK = Check(
     bar=Bar.fixed("above", 0),
     draft=_draft,
     outlasts_failures=True,
+    exposure=Exposure(probes=lambda options: "variant" in options.over),
     **text.WORDS,
 )

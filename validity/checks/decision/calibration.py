@@ -7,8 +7,9 @@ import numpy as np
 from validity.checks.core import needs
 from validity.checks.core.check import Check
 from validity.checks.core.exhibits import intervals_chart, with_limits
-from validity.checks.core.measurement import Bar, Condition, Measurement, Table
+from validity.checks.core.measurement import Bar, Measurement, Table
 from validity.checks.core.options import NumberColumn, Options
+from validity.checks.core.unknowns import Exposure, either_end
 from validity.checks.decision import calibration_text as text
 from validity.checks.decision.calibration_text import Facts
 from validity.data.rows import Rows
@@ -41,12 +42,6 @@ def measure(scope: Scope, options: CalibrationOptions) -> Measurement[Facts]:
     errors = CalibrationErrors(list(systems.values()))
     lacking = [system for system in scope.systems if system not in systems]
     facts = Facts(errors, systems, lacking, _MIN_ITEMS)
-    also = {}
-    if np.isnan(correct).any():
-        filled = _reliabilities(scope, rows, confidence, np.nan_to_num(correct))
-        also["unscored"] = Condition(
-            CalibrationErrors(list(filled.values())).largest(), refutes=False
-        )
     silent = int((~stated & ~np.isnan(scope.rows.score)).sum())
     return Measurement(
         errors.largest(),
@@ -63,7 +58,6 @@ def measure(scope: Scope, options: CalibrationOptions) -> Measurement[Facts]:
             ),
             intervals_chart(text.ERRORS_CHART, "systems", "error", "system"),
         ],
-        also,
         at_best=Verdict.UNTESTED if facts.lacking else Verdict.SUPPORTED,
         reservations=[text.left_out(silent, column)] if silent else [],
     )
@@ -146,5 +140,6 @@ CHECK = Check(
     bar=Bar("at_most", (0.15, 0.10, 0.05)),
     draft=_draft,
     outlasts_failures=True,
+    exposure=Exposure(either_end),
     **text.WORDS,
 )

@@ -7,7 +7,6 @@ from validity.checks.core.wording import (
     Found,
     Wording,
     Words,
-    counted_as_wrong,
     items_to_settle,
 )
 from validity.problems import InputError, Problem, counted, listed
@@ -82,12 +81,6 @@ def describe(result: Found[Facts]) -> Wording:
             remedy=f"Record the confidence of {lacking} on at least {facts.min_items} items, or "
             "narrow the claim with `about`.",
         )
-    if result.main is Verdict.SUPPORTED:
-        return counted_as_wrong(
-            summary,
-            "overturn this",
-            "Confidence is well calibrated on the answers that have a score.",
-        )
     assert result.statistic.high is not None
     return Wording(
         summary,
@@ -108,6 +101,6 @@ WORDS = Words(
     method="The root mean square gap between confidence and accuracy over 10 bins of equal mass, "
     "with ties sharing a bin and each item counting once. The part that is only noise is taken "
     "off, which the plain ECE leaves in. Intervals honour `cluster`. Support needs every system "
-    "within the limit, also with unscored rows counted as wrong.",
+    "within the limit, also with unscored and missing results all wrong, or all right.",
     describe=describe,
 )

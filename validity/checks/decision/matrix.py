@@ -13,6 +13,7 @@ from validity.checks.core.exhibits import (
 )
 from validity.checks.core.measurement import Bar, Measurement, Table, Units
 from validity.checks.core.options import Column, NumberColumn, Options
+from validity.checks.core.unknowns import Exposure
 from validity.checks.decision import matrix_text as text
 from validity.checks.decision.matrix_text import Facts
 from validity.data.cells import among, names_of
@@ -157,5 +158,6 @@ CHECK = Check(
     unit="share",
     bar=Bar("at_least", (0.7, 0.8, 0.9)),
     outlasts_failures=True,
+    exposure=Exposure(probes=lambda options: options.by == "variant"),
     **text.WORDS,
 )

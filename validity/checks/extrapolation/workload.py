@@ -9,8 +9,9 @@ from pydantic import model_validator
 from validity.checks.core import needs
 from validity.checks.core.check import Check
 from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
-from validity.checks.core.measurement import WITHIN_MARGIN, Condition, Measurement, Table
+from validity.checks.core.measurement import WITHIN_MARGIN, Measurement, Table
 from validity.checks.core.options import Column, Options
+from validity.checks.core.unknowns import Exposure, either_end
 from validity.checks.extrapolation import workload_text as text
 from validity.checks.extrapolation.workload_mix import Work
 from validity.checks.extrapolation.workload_text import Facts
@@ -19,7 +20,7 @@ from validity.data.scope import Scope
 from validity.data.spec import Shares
 from validity.record import Weighting
 from validity.scoring import scores_of
-from validity.stats.arrays import Floats, combine, group_means, row_means
+from validity.stats.arrays import combine, group_means, row_means
 from validity.stats.effects import Interval
 from validity.stats.gaps import Gaps
 from validity.stats.means import Means, Sampling
@@ -46,11 +47,7 @@ def measure(scope: Scope, options: WorkloadOptions) -> Measurement[Facts]:
     if work.untested > 1 - 1e-9:
         raise text.nothing_tested(work)
     sampling = Sampling(scope.clusters_within(options.by), work.of_item, work.tested)
-    gaps = _gaps(scope, scope.matrix, sampling)
-    also = {}
-    if scope.has_unknowns:
-        at_worst = _gaps(scope, scope.filled(scope.ends[0]), sampling)
-        also["unscored"] = Condition(_statistic(scope, at_worst, work), refutes=False)
+    gaps = _gaps(scope, sampling)
     used = np.flatnonzero(work.tested)
     mix = {work.kinds[at]: float(f"{work.tested[at]:.12g}") for at in used}
     reweighted = Means.of(scope.matrix, scope.scale, sampling)
@@ -61,7 +58,6 @@ def measure(scope: Scope, options: WorkloadOptions) -> Measurement[Facts]:
         facts,
         _tables(scope, facts),
         [intervals_chart(text.SCORES_CHART, "scores", "your mix", "system")],
-        also,
         weighting=Weighting(
             title=text.weighting_title(options.by),
             unit=scope.unit,
@@ -95,12 +91,12 @@ def _work(scope: Scope, options: WorkloadOptions) -> Work:
     )
 
 
-def _gaps(scope: Scope, matrix: Floats, wanted: Sampling) -> Gaps:
+def _gaps(scope: Scope, wanted: Sampling) -> Gaps:
     assert scope.scale is not None and wanted.strata is not None
-    seen, argued = ~np.isnan(matrix), scope.sampling
+    seen, argued = ~np.isnan(scope.matrix), scope.sampling
     strata = combine([wanted.strata, *([] if argued.strata is None else [argued.strata])])[0]
     shifts = wanted.weights(seen) - argued.weights(seen)
-    return Gaps.of_weights(matrix, shifts, strata, scope.scale, wanted.clusters)
+    return Gaps.of_weights(scope.matrix, shifts, strata, scope.scale, wanted.clusters)
 
 
 def _statistic(scope: Scope, gaps: Gaps, work: Work) -> Interval:
@@ -162,5 +158,6 @@ CHECK = Check(
     bar=WITHIN_MARGIN,
     weighted=True,
     outlasts_failures=True,
+    exposure=Exposure(either_end),
     **text.WORDS,
 )

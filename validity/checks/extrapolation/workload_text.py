@@ -11,7 +11,6 @@ from validity.checks.core.wording import (
     Remedy,
     Wording,
     Words,
-    counted_as_wrong,
     items_to_settle,
 )
 from validity.checks.extrapolation.workload_mix import MIN_ITEMS, Work
@@ -100,13 +99,6 @@ def describe(result: Found[Facts]) -> Wording:
     summary += f" A score could be off by {result.found}; the margin is {result.limit}."
     if result.supported:
         return Wording(summary)
-    if result.main is Verdict.SUPPORTED:
-        return counted_as_wrong(
-            summary,
-            "carry a score beyond it",
-            "Among the answers that have a score, your mix moves none by more than "
-            f"{result.limit}.",
-        )
     part = f"the {figure(1 - work.untested, 'share')} of your work that was tested"
     first = np.flatnonzero(facts.ranks == 1)
     best = facts.reweighted.estimate[first[0]]
@@ -144,7 +136,7 @@ WORDS = Words(
     method="Each score is reweighted to the kinds of work that have at least 10 items, and the "
     "share of the others counts in full. A change is the gap between the kinds that gain weight "
     "and those that lose it: bounded-mean intervals, which honour `cluster`, combined by "
-    "Newcombe's method. Support must survive unscored rows counted as wrong. It takes the items of "
-    "a kind to be like the real work of that kind.",
+    "Newcombe's method. Support must survive unscored and missing results at either end of the "
+    "scale. It takes the items of a kind to be like the real work of that kind.",
     describe=describe,
 )
