@@ -34,6 +34,11 @@ def merits(means: Floats, ends: Floats) -> Floats:
     return np.nan_to_num(ratio(signed - low, span), nan=0.5)
 
 
+def highest(values: Floats) -> list[int]:
+    """The place of the highest value, and of any that ties with it."""
+    return [int(at) for at in np.flatnonzero(values >= values.max() - TIE)]
+
+
 def borda(merit: Floats) -> Floats:
     """For each system, the rivals that it beats, summed over the metrics. A tie is half."""
     leads = merit[:, None] - merit
@@ -93,6 +98,15 @@ class Resamples:
 
 
 @dataclass(frozen=True)
+class Flip:
+    """The nearest weights at which a rival draws level."""
+
+    rival: int
+    weights: Floats
+    moved: float  # the weight that must move to reach them
+
+
+@dataclass(frozen=True)
 class Contest:
     """Systems' means on several metrics, under weights drawn around the stated ones."""
 
@@ -100,6 +114,24 @@ class Contest:
     ends: Floats
     weights: Floats
     resamples: list[Resamples]  # of items and then of clusters, or none for totals
+
+    @cached_property
+    def merit(self) -> Floats:
+        return merits(self.means, self.ends)
+
+    @property
+    def totals(self) -> Floats:
+        """By the stated weights."""
+        return self.merit @ self.weights
+
+    def flips(self, winner: int) -> list[Flip]:
+        """For each rival that could draw level, the nearest first."""
+        found = [
+            Flip(rival, weights, float(np.abs(weights - self.weights).sum() / 2))
+            for rival, own in enumerate(self.merit)
+            if (weights := nearest_tie(self.merit[winner] - own, self.weights)) is not None
+        ]
+        return sorted(found, key=lambda flip: round(flip.moved, 10))
 
     @cached_property
     def _draws(self) -> Floats:

@@ -40,7 +40,48 @@ def test_one_groups_unscored_answers_stop_support():
     results = grouped([1, 0] * 600, [1, 0, None] * 600)
     finding = check("parity", results, by="dialect")
     assert (finding.verdict, finding.estimate) == ("inconclusive", 0)
-    assert "unscored" in finding.remedy
+    assert "Score the missing" in finding.remedy
+
+
+def with_a_gap(items, runs=1, **others):
+    """A scores 80 in the north and 73 in the south. Without the rows marked, 80 in both."""
+    north, south = (np.arange(items * runs) % 400 < passes for passes in (320, 292))
+    order = np.random.default_rng(0).permutation(items * runs)
+    scores = np.r_[north[order], south[order]].reshape(-1, runs) * 1.0
+    results = pd.concat(
+        [
+            grouped(list(own[:items]), list(own[items:]), **others).assign(run=run)
+            for run, own in enumerate(scores.T)
+        ],
+        ignore_index=True,
+    )
+    wrong = results.eval("system == 'A' and dialect == 'south' and score == 0")
+    return results, wrong & (wrong.cumsum() % 108 < 35)
+
+
+@pytest.mark.parametrize("shown_by", ["another system", "other runs", "the items table"])
+def test_deleting_the_rows_that_make_a_gap_earns_no_more_than_blanking_them(shown_by):
+    rival = {"B": [1, 1, 1, 0] * 4000} if shown_by == "another system" else {}
+    results, lost = (
+        with_a_gap(2000, runs=4) if shown_by == "other runs" else with_a_gap(8000, **rival)
+    )
+    items = {"items": results[["item", "dialect"]]} if shown_by == "the items table" else {}
+
+    def finding(table):
+        table = table.drop(columns="dialect") if items else table
+        return check("parity", {"results": table, **items}, by="dialect", stakes="medium")
+
+    whole = finding(results)
+    assert (whole.verdict, whole.estimate) == ("refuted", pytest.approx(0.07))
+    for flattering in (results[~lost], results.assign(score=results["score"].mask(lost))):
+        found = finding(flattering)
+        assert found.high < found.threshold
+        assert found.verdict == "inconclusive"
+
+
+def test_a_few_deleted_rows_that_could_hide_no_gap_leave_support():
+    results = grouped([1, 0] * 2000, [1, 0] * 2000, B=[1, 0] * 4000)
+    assert check("parity", results[results.index % 401 > 0], by="dialect").verdict == "supported"
 
 
 def test_a_system_that_lacks_a_group_is_untested():

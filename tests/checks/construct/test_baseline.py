@@ -56,6 +56,7 @@ def test_a_variant_is_judged_on_the_system_that_gains_most():
     assert (finding.verdict, finding.estimate) == ("refuted", 0.5)
     assert finding.summary.startswith("B on the variant options only")
     partial = check("baseline", pd.concat([results, blind[:200]]), variant="options only")
+    assert partial.verdict == "inconclusive"
     assert partial.reservations == ["The variant options only lacks B."]
 
 
@@ -91,3 +92,11 @@ def test_a_high_chance_is_a_reservation():
 )
 def test_bad_options(options, message):
     assert message in refusal(check, "baseline", IDLE.assign(luck=0.5), **options)
+
+
+def test_deleting_the_baselines_passes_earns_no_more_than_blanking_them():
+    results = rows(idle=[1, 1, 0] * 200, agent=[1, 0] * 300)
+    passed = (results["system"] == "idle") & (results["score"] == 1)
+    for flattering in (results[~passed], results.assign(score=results["score"].mask(passed))):
+        finding = check("baseline", flattering, system="idle")
+        assert (finding.verdict, finding.estimate) == ("inconclusive", 0)

@@ -78,7 +78,7 @@ def test_a_probe_of_the_passed_items_alone_shows_nothing():
     original = rows(A=[1, 1, 1, 0] * 200, B=[0, 1, 1, 1] * 200)
     finding = check("invariance", with_probe(original, original[original["score"] == 1]))
     assert (finding.estimate, finding.verdict) == (0, "inconclusive")
-    assert "same items" in finding.remedy
+    assert "under every `variant`" in finding.remedy
 
 
 def test_a_probe_of_a_sample_or_of_mere_reruns_is_a_reservation():

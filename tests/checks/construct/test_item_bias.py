@@ -64,7 +64,7 @@ def test_unscored_rows_in_the_group_withhold_support():
     hit = (frame["system"] == "A") & frame["item"].str[-1].isin(["0", "1", "2"])
     found = check(frame.assign(score=frame["score"].mask(hit)))
     assert found.verdict == "inconclusive"
-    assert "unscored" in found.remedy
+    assert "Score the missing" in found.remedy
 
 
 def test_says_how_many_items_would_settle_it():

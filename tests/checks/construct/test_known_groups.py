@@ -72,3 +72,18 @@ def test_a_system_of_unknown_kind_takes_no_part():
 
 def test_one_group_is_untested():
     assert check(runs(10), higher=["kept", "gone"]).verdict == "untested"
+
+
+@pytest.mark.parametrize("higher_is_better", [True, False])
+def test_unknown_results_count_against_the_higher_group_whichever_way_is_better(higher_is_better):
+    frame = runs(10)
+    frame.loc[(frame["system"] == "safe") & (frame["item"] < "i00060"), "score"] = np.nan
+    data = {"results": frame, "metrics": {"score": {"higher_is_better": higher_is_better}}}
+    assert check(data).verdict == "inconclusive"
+
+
+def test_the_missing_results_of_a_system_of_unknown_kind_do_not_count():
+    frame = runs(10, unknown=0.95)
+    assert (
+        check(frame[(frame["system"] != "unknown") | (frame["score"] == 0)]).verdict == "supported"
+    )

@@ -56,6 +56,23 @@ def test_missing_verdicts_that_could_hide_a_leaning_withhold_support():
     assert (found.verdict, found.estimate) == ("inconclusive", 0)
 
 
+@pytest.mark.parametrize("blank", [[], ["score"], ["chose_first"], ["score", "chose_first"]])
+def test_nearly_every_row_failed_earns_no_support_whatever_it_recorded(blank):
+    frame = judged(4000)
+    failed = frame["item"] >= "i00200"
+    assert check(frame[~failed]).verdict == "supported"
+    frame["status"] = np.where(failed, "error", "ok")
+    frame.loc[failed, blank] = np.nan
+    found = check(frame)
+    assert (found.verdict, found.estimate) == ("inconclusive", 0)
+
+
+def test_a_few_failed_rows_that_could_hide_no_leaning_leave_support():
+    frame = judged(1000)
+    frame["status"] = np.where(frame["item"] < "i00005", "error", "ok")
+    assert check(frame).verdict == "supported"
+
+
 def test_a_judge_with_one_order_leaves_it_untested():
     frame = judged(judge=["full", "half"])
     found = check(frame[(frame["judge"] == "full") | (frame["order"] == "ab")])

@@ -129,3 +129,12 @@ def test_the_order_of_the_weights_changes_nothing():
 @pytest.mark.parametrize("weights", [{"x": 1}, {"x": 0, "y": 0}])
 def test_weights_that_weigh_nothing(weights):
     assert "at least two metrics" in refusal(check, "aggregation", THREE, weights=weights)
+
+
+def test_a_rival_that_would_win_by_the_unknown_results_is_no_support():
+    data = on_items({"A": 0.8, "B": 0.6}, {"A": 0.8, "B": 0.6})
+    results = data["results"]
+    results.loc[(results["system"] == "A") & (results["item"] < "i00240"), list(BOTH)] = np.nan
+    finding = check("aggregation", data, weights=BOTH)
+    assert "A leads B" in finding.summary and "could overturn" in finding.summary
+    assert finding.verdict == "inconclusive"

@@ -1,27 +1,25 @@
 """Can the items be passed without the ability?"""
 
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from pydantic import model_validator
 
 from validity.checks.common.chance import BLIND_VARIANT, Chance, above_chance, chance_of
+from validity.checks.construct import baseline_text as text
+from validity.checks.construct.baseline_text import Facts
 from validity.checks.core import needs
 from validity.checks.core.check import Check
 from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
-from validity.checks.core.measurement import WITHIN_MARGIN, Condition, Measurement, Table, Untested
+from validity.checks.core.measurement import WITHIN_MARGIN, Measurement, Table
 from validity.checks.core.options import Options, System, Variant
-from validity.checks.core.wording import Result, Wording, items_to_settle
+from validity.checks.core.unknowns import Exposure, at_best
 from validity.data.cells import among
 from validity.data.rows import Rows
 from validity.data.scope import Scope
-from validity.problems import counted, listed
-from validity.record import Verdict, amount, figure
 from validity.scoring import scores_of
-from validity.stats.arrays import Floats, Mask, row_means
-from validity.stats.means import Means
-from validity.stats.order import descending, highest_at
+from validity.stats.arrays import Mask, row_means
+from validity.stats.order import descending
 
 
 class BaselineOptions(Options):
@@ -38,18 +36,6 @@ class BaselineOptions(Options):
             raise ValueError("Name the `system` or the `variant` that should not succeed.")
         return self
 
-    def subject(self, system: str) -> str:
-        return system if self.variant is None else f"{system} on the variant {self.variant}"
-
-
-@dataclass(frozen=True)
-class Facts:
-    excess: Means
-    systems: list[str]  # for each excess, as are the scores
-    scores: Floats
-    passed: list[str]  # items, the best passed first
-    tried: int
-
 
 def measure(scope: Scope, options: BaselineOptions) -> Measurement[Facts]:
     rows = _rows(scope, options)
@@ -58,11 +44,6 @@ def measure(scope: Scope, options: BaselineOptions) -> Measurement[Facts]:
         needs.varied_scores(scope)
     excess = above_chance(scope, rows, rows.score, options.chance)
     ran = excess.count > 0
-    also = {}
-    # A baseline that crashed scores nothing, which would pass for an absence of shortcuts.
-    if (unknown := np.isnan(rows.score) | rows.failed).any():
-        at_best = above_chance(scope, rows, np.where(unknown, best, rows.score), options.chance)
-        also["unknown"] = Condition(at_best.take(at_best.count > 0).largest(), refutes=False)
     by_item = row_means(matrix.T)
     chance = row_means(rows.matrix(chance_of(scope, rows, options.chance)).T)
     middle = sum(scope.ends) / 2
@@ -70,6 +51,7 @@ def measure(scope: Scope, options: BaselineOptions) -> Measurement[Facts]:
     places = np.flatnonzero(passed)
     places = places[np.argsort(-scope.sign * by_item[places].round(12), kind="stable")]
     facts = Facts(
+        options.variant,
         excess.take(ran),
         [system for system, has in zip(scope.systems, ran, strict=True) if has],
         row_means(matrix)[ran],
@@ -78,35 +60,22 @@ def measure(scope: Scope, options: BaselineOptions) -> Measurement[Facts]:
     )
     reservations = []
     if facts.tried < scope.item_count:
-        reservations.append(
-            f"The baseline has a score on {facts.tried:,} of the {scope.item_count:,} items."
-        )
+        reservations.append(text.on_some_items(facts.tried, scope.item_count))
     if options.system is None and not ran.all():
         lacking = [system for system in scope.systems if system not in facts.systems]
-        reservations.append(f"The variant {options.variant} lacks {listed(lacking, 3)}.")
+        reservations.append(text.variant_lacks(options.variant, lacking))
     if scope.sign * ((level := float(np.nanmean(chance))) - middle) > 1e-9:
-        reservations.append(
-            f"`baseline` takes chance to be {amount(level, scope.unit)}, more than a guess "
-            "between two options would earn."
-        )
+        reservations.append(text.high_chance(level, scope.unit))
     tables = {"baseline": _baseline_table(facts)}
     if facts.passed:
         tables["passed"] = Table(
-            "Items that the baseline passes",
+            text.PASSED,
             {"item": facts.passed, "score": by_item[places]},
             {"score": "score"},
         )
         tables["scores"] = _scores_without(scope, passed)
-    chart = intervals_chart(
-        "How far the baseline scores above chance",
-        "baseline",
-        "above chance",
-        "system",
-        reference=0,
-    )
-    return Measurement(
-        facts.excess.largest(), facts, tables, [chart], also, reservations=reservations
-    )
+    chart = intervals_chart(text.EXCESS_CHART, "baseline", "above chance", "system", reference=0)
+    return Measurement(facts.excess.largest(), facts, tables, [chart], reservations=reservations)
 
 
 def _rows(scope: Scope, options: BaselineOptions) -> Rows:
@@ -115,18 +84,13 @@ def _rows(scope: Scope, options: BaselineOptions) -> Rows:
         if name is not None:
             rows = rows.select(among(rows.labels(column), [name]))
     if (np.isnan(rows.score) | rows.failed).all():
-        subject = options.subject(options.system or "any system")
-        raise Untested(
-            f"There is no sound result for {subject}.",
-            f"Run {subject}. If it is meant to end in an error, list that status under "
-            "`own_failures`.",
-        )
+        raise text.no_sound_result(options.system, options.variant)
     return rows
 
 
 def _baseline_table(facts: Facts) -> Table:
     return ordered_table(
-        "What should not succeed",
+        text.BASELINE,
         descending(facts.excess.estimate),
         {"system": facts.systems},
         {"score": facts.scores, **with_limits("above chance", facts.excess)},
@@ -136,49 +100,10 @@ def _baseline_table(facts: Facts) -> Table:
 
 def _scores_without(scope: Scope, passed: Mask) -> Table:
     return ordered_table(
-        "Scores with and without the items that the baseline passes",
+        text.SCORES_WITHOUT,
         scores_of(scope).order,
         {"system": scope.systems},
         {"score": row_means(scope.matrix), "without them": row_means(scope.matrix[:, ~passed])},
-    )
-
-
-def describe(result: Result[BaselineOptions, Facts]) -> Wording:
-    facts, unit = result.facts, result.unit
-    at = highest_at(facts.excess.estimate)
-    subject = result.options.subject(facts.systems[at])
-    summary = (
-        f"{subject} should not succeed, and scores {figure(facts.scores[at], unit)}. Its lead over "
-        f"chance is {result.found}; the margin is {result.limit}."
-    )
-    if result.supported:
-        return Wording(summary)
-    if result.main is Verdict.REFUTED:
-        remedy = "Mend the items or the scorer so that the baseline earns no more than a guess."
-        if facts.passed:
-            summary += (
-                f" It passes {len(facts.passed):,} of {counted(facts.tried, 'item')}: "
-                f"{listed(facts.passed, 3)}."
-            )
-            remedy = "Mend or remove the items that the baseline passes, or mend their scorer."
-        return Wording(
-            summary,
-            f"A score of {amount(facts.scores[at], unit)} can be had without the ability.",
-            remedy,
-        )
-    if result.main is Verdict.SUPPORTED:
-        return Wording(
-            f"{summary} Its failed or unscored rows could overturn this.",
-            "The baseline does no better than the margin allows on the rows that ran.",
-            "Run the baseline's failed and unscored rows again.",
-        )
-    assert result.statistic.high is not None
-    return Wording(
-        summary,
-        f"This shortcut is worth no more than {amount(result.statistic.high, unit)}.",
-        items_to_settle(
-            result.scope, facts.excess, "settle whether the shortcut pays", ceiling=result.threshold
-        ),
     )
 
 
@@ -191,22 +116,19 @@ def _draft(scope: Scope) -> list[dict[str, Any]]:
 CHECK = Check(
     name="baseline",
     stage="construct",
-    question="Can the items be passed without the ability?",
-    assumes=lambda options: (
-        f"{options.subject(options.system or 'Every system')} scores within the margin of chance, "
-        "or worse."
-    ),
     answers=["shortcuts"],
     options=BaselineOptions,
-    needs=[needs.items, needs.scale, needs.several_items],
+    needs=[needs.items, needs.item_means, needs.scale, needs.several_items],
     measure=measure,
-    describe=describe,
-    statistic="baseline's lead over chance",
     unit="score",
     bar=WITHIN_MARGIN,
-    method="A bounded-mean interval over items, which honours `cluster`. Support must hold for "
-    "every system that ran the baseline, also with its failed and unscored rows counted as passes. "
-    "An item is passed where the baseline beats both chance and the middle of the scale. It speaks "
-    "of this one shortcut only.",
+    # A baseline that crashed scores nothing, which would pass for an absence of shortcuts.
+    exposure=Exposure(
+        at_best,
+        together=True,
+        probes=lambda options: options.variant is not None,
+        failed_are_unknown=True,
+    ),
     draft=_draft,
+    **text.WORDS,
 )

@@ -1,29 +1,23 @@
 """Does a judge favour an answer for the place in which it is shown?"""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from validity.argument import plans
+from validity.checks.construct import position_bias_text as text
+from validity.checks.construct.position_bias_text import Facts
 from validity.checks.core import needs
 from validity.checks.core.check import Check, where_given
 from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
-from validity.checks.core.measurement import Bar, Condition, Measurement, Table, Untested
+from validity.checks.core.measurement import Bar, Measurement, Table
 from validity.checks.core.options import Column, NumberColumn, Options
-from validity.checks.core.wording import Result, Wording, items_to_settle
+from validity.checks.core.unknowns import Exposure, either_end
 from validity.data.cells import among, names_of
 from validity.data.rows import Rows
 from validity.data.scope import Scope
-from validity.problems import InputError, Problem, counted, listed
-from validity.record import Verdict, figure
+from validity.record import Verdict
 from validity.stats.arrays import Floats, combine, group_means, per_group, row_means
 from validity.stats.means import Means
-from validity.stats.order import descending, highest_at
-
-_REMEDY = (
-    "Have each pair judged in both orders. Record the order (column `order`, listed under "
-    "`design`) and whether the judge picked the answer shown first (column `{}`, 1 or 0)."
-)
+from validity.stats.order import descending
 
 
 class PositionBiasOptions(Options):
@@ -34,17 +28,9 @@ class PositionBiasOptions(Options):
     `variant` and the `design` columns that has two values."""
 
 
-@dataclass(frozen=True)
-class Facts:
-    tilts: Means  # each judge's share of first picks, minus one half
-    judges: list[str]
-    lacking: list[str]
-    dropped: int  # verdicts on pairs that lack the other order
-
-
 def measure(scope: Scope, options: PositionBiasOptions) -> Measurement[Facts]:
     column = options.chose_first
-    needs.column(scope, column, _REMEDY.format(column), plans.SWAPPED)
+    needs.column(scope, column, text.judge_both_orders(column), plans.SWAPPED)
     rows = _verdicts(scope.all_rows, column)
     order = options.order or _order_column(scope, rows, column)
     rows = _without_probes(scope, rows, order)
@@ -55,47 +41,23 @@ def measure(scope: Scope, options: PositionBiasOptions) -> Measurement[Facts]:
     shares = pairs.by_item((first + second) / 2)
     seen = ~np.isnan(shares)
     if not seen.any():
-        raise Untested(
-            "No pair was judged in both orders.", _REMEDY.format(column), plan=plans.SWAPPED
-        )
-    needs.several_usable(scope, seen.sum(axis=0) > 0, "a pair judged in both orders")
-    known = seen.any(axis=1)
-
-    def tilts(values: Floats) -> Means:
-        return Means.of(values[known] - 0.5, (-0.5, 0.5), scope.clustering)
-
-    names = np.array([name or "the judge" for name in judges], dtype=object)
-    dropped = int((~np.isnan(picks) & np.isnan(first + second)[pairs.pair]).sum())
-    facts = Facts(tilts(shares), list(names[known]), list(names[~known]), dropped)
-    also = {}
-    if np.isnan(picks).any():  # a judge may fail just where it would have shown its leaning
-        filled = (np.mean(pairs.by_order(np.nan_to_num(picks, nan=v)), axis=0) for v in (0, 1))
-        at_worst = Means.joined([tilts(pairs.by_item(values)) for values in filled])
-        also["no verdict"] = Condition(at_worst.largest_absolute(), refutes=False)
+        raise text.no_pair_in_both_orders(column)
+    needs.several_usable(scope, seen.sum(axis=0) > 0, text.USABLE)
+    known, names = seen.any(axis=1), np.array(judges, dtype=object)
+    tilts = Means.of(shares[known] - 0.5, (-0.5, 0.5), scope.clustering)
+    unpaired = int((~np.isnan(picks) & np.isnan(first + second)[pairs.pair]).sum())
+    facts = Facts(tilts, list(names[known]), list(names[~known]), unpaired)
     # To pick the same answer twice is to pick the first place once and the second once.
     same = np.sign(first - 0.5) == -np.sign(second - 0.5)
     consistency = row_means(pairs.by_item(np.where(np.isnan(first + second), np.nan, same)))
-    chart = intervals_chart(
-        "How often each judge picks the answer shown first",
-        "judges",
-        "first picks",
-        "judge",
-        reference=0.5,
-    )
     guessed = options.order is None and order != "order"
     return Measurement(
         facts.tilts.largest_absolute(),
         facts,
         {"judges": _table(facts, consistency[known])},
-        [chart],
-        also,
+        [intervals_chart(text.PICKS_CHART, "judges", "first picks", "judge", reference=0.5)],
         at_best=Verdict.UNTESTED if facts.lacking else Verdict.SUPPORTED,
-        reservations=[
-            f"The two values of `{order}` were taken as the two orders. Set `order: {order}` to "
-            "confirm it."
-        ]
-        if guessed
-        else [],
+        reservations=[text.guessed_order(order)] if guessed else [],
         read=[order],
     )
 
@@ -104,14 +66,9 @@ def _verdicts(rows: Rows, column: str) -> Rows:
     """Rows with a pick, or that failed to give one. Any other blank is no pairwise judgment."""
     picks = rows.numbers(column)
     if (outside := (picks < 0) | (picks > 1)).any():
-        raise InputError(
-            Problem(
-                f"`{column}` holds {picks[outside].max():g}, which is outside 0 to 1.",
-                "Write 1 where the answer shown first was picked, and 0 where the second was.",
-            )
-        )
+        raise text.pick_out_of_range(column, picks[outside].max())
     if np.isnan(picks).all():
-        raise Untested(f"`{column}` is blank on every row.", _REMEDY.format(column))
+        raise text.no_picks(column)
     return rows.select(~np.isnan(picks) | rows.failed | np.isnan(rows.score))
 
 
@@ -121,10 +78,7 @@ def _order_column(scope: Scope, rows: Rows, column: str) -> str:
     keys = ("variant", *scope.dataset.design)
     found = [key for key in keys if len(rows.labels(key).categories) == 2]
     if len(found) != 1:
-        raise Untested(
-            "The data do not say in which order each pair was shown.",
-            f"{_REMEDY.format(column)} If another column holds the order, name it as `order`.",
-        )
+        raise text.no_order(column)
     return found[0]
 
 
@@ -151,10 +105,7 @@ class _Pairs:
         self._showing, self._showings = combine([self.pair, shown])
         orders = np.bincount(per_group(self._showing, self.pair, self._showings), minlength=size)
         if orders.max(initial=0) > 2:
-            raise Untested(
-                f"`{order}` has more than two values for one pair.",
-                "Set `order` to a column that only tells the two orders apart.",
-            )
+            raise text.too_many_orders(order)
         self._start, self._both = np.cumsum(orders) - orders, orders == 2
         place = np.searchsorted(np.array(judges, dtype=object), names_of(judge))[judge.codes]
         self._shape = len(judges), len(scope.items)
@@ -175,84 +126,31 @@ def _table(facts: Facts, consistency: Floats) -> Table:
     tilts = facts.tilts
     shares = {name: tilt + 0.5 for name, tilt in with_limits("first picks", tilts).items()}
     return ordered_table(
-        "First picks on pairs shown in both orders, the most lopsided judge first",
+        text.JUDGES,
         descending(np.abs(tilts.estimate)),
-        {"judge": facts.judges},
+        {"judge": [text.named(judge) for judge in facts.judges]},
         {**shares, "same verdict in both orders": consistency},
         {"items": tilts.count.astype(int)},
         unit="share",
     )
 
 
-def describe(result: Result[PositionBiasOptions, Facts]) -> Wording:
-    facts, limit = result.facts, result.threshold
-    tilts, (low, high) = facts.tilts, facts.tilts.plain
-    at = highest_at(np.abs(tilts.estimate))
-
-    def share(tilt: float) -> str:
-        return figure(min(max(0.5 + tilt, 0), 1), "share")
-
-    judge = "The judge" if facts.judges[at] == "the judge" else facts.judges[at]
-    among_others = f", the most lopsided of {len(tilts)} judges," if len(tilts) > 1 else ""
-    summary = (
-        f"{judge}{among_others} picks the answer shown first {share(tilts.estimate[at])} of the "
-        f"time (95% interval {share(low[at])} to {share(high[at])}). A fair judge would be at "
-        f"50%, and {share(-limit)} to {share(limit)} is allowed."
-    )
-    if facts.dropped:
-        summary += (
-            f" This leaves out {counted(facts.dropped, 'verdict')} with none in the other order."
-        )
-    if result.main is Verdict.REFUTED:
-        beyond = (tilts.adjusted[0] > limit) | (tilts.adjusted[1] < -limit)
-        swayed = [name for name, far in zip(facts.judges, beyond, strict=True) if far]
-        instead = f"The verdicts of {listed(swayed, 3)} depend on which answer is shown first."
-        if fair := [facts.judges[j] for j in np.flatnonzero((low >= -limit) & (high <= limit))]:
-            instead += f" Those of {listed(fair, 3)} stay within the limit."
-        return Wording(
-            summary,
-            instead,
-            f"Replace {listed(swayed, 3)}, or count only the verdicts that hold in both orders.",
-        )
-    if facts.lacking:
-        lacking = listed(facts.lacking, 3)
-        return Wording(
-            f"{summary} No pair was judged in both orders by {lacking}.",
-            remedy=f"Have {lacking} judge each pair in both orders, or narrow the claim with "
-            "`where`.",
-        )
-    if result.main is Verdict.SUPPORTED:
-        if result.supported:
-            return Wording(summary)
-        return Wording(
-            f"{summary} The judgments that gave no verdict could carry it beyond that.",
-            "Where a verdict was given in both orders, the order stays within the limit.",
-            "Have the pairs with no verdict judged again.",
-        )
-    return Wording(
-        summary,
-        f"Every judge picks the first answer between {share(low.min())} and {share(high.max())} "
-        "of the time.",
-        items_to_settle(result.scope, tilts, "settle whether the order matters", -limit, limit),
-    )
-
-
 CHECK = Check(
     name="position-bias",
     stage="construct",
-    question="Does a judge favour an answer for the place in which it is shown?",
-    assumes="No judge favours an answer for being shown first, or second.",
     answers=["irrelevant-variance"],
     options=PositionBiasOptions,
     needs=[needs.drawn],
     measure=measure,
-    describe=describe,
-    statistic="largest distance of a judge's share of first picks from one half",
     unit="share",
     bar=Bar("at_most", (0.10, 0.05, 0.03)),
-    method="Only pairs judged in both orders count, and the two orders count alike. Shares are "
-    "means over items, with bounded-mean intervals that honour `cluster`. Support needs every "
-    "judge within the limit, also with missing verdicts at their worst. Refutation needs one "
-    "beyond it after Bonferroni's correction.",
+    # A judge may fail just where it would have shown its leaning.
+    exposure=Exposure(
+        either_end,
+        probes=lambda options: True,
+        columns=lambda options: {options.chose_first: (0, 1)},
+        failed_are_unknown=True,
+    ),
     draft=where_given("chose_first"),
+    **text.WORDS,
 )

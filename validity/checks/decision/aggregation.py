@@ -1,6 +1,8 @@
 """Does the choice hang on how the metrics are weighed?"""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -9,14 +11,16 @@ from scipy import special
 
 from validity.checks.core import needs
 from validity.checks.core.check import Check, measured_again
-from validity.checks.core.measurement import Bar, Condition, Measurement, Untested, at_worst
+from validity.checks.core.measurement import Bar, Condition, Measurement
 from validity.checks.core.options import NumberColumn, Options, System, setting_of
-from validity.checks.core.wording import SCORE_THE_MISSING, Remedy, Result, Wording, add_items
-from validity.checks.decision import _composite, _orders
+from validity.checks.core.unknowns import Exposure, against
+from validity.checks.decision import aggregation_text as text
+from validity.checks.decision.aggregation_leads import weighted_leads
+from validity.checks.decision.aggregation_tables import flips_table, tables_of_rules
+from validity.checks.decision.aggregation_text import Facts
 from validity.data.scope import Scope
-from validity.problems import listed, quoted
-from validity.record import Chart, Verdict, Weighting, figure
-from validity.stats.aggregates import TIE, Contest, Resamples, merits
+from validity.record import Chart, Weighting
+from validity.stats.aggregates import TIE, Contest, Resamples, highest
 from validity.stats.arrays import Floats, row_means
 from validity.stats.effects import Effects, Interval, Z
 from validity.stats.planning import POWER, growth_for_all, growth_to_settle, least_growth
@@ -47,82 +51,62 @@ class AggregationOptions(Options):
         return self
 
 
-@dataclass(frozen=True)
-class Facts:
-    contest: Contest
-    metrics: list[str]
-    winner: int
-    leads: Effects | Floats
-    flip: tuple[float, int, Floats] | None  # the nearest
-
-    @property
-    def totals(self) -> Floats:
-        return merits(self.contest.means, self.contest.ends) @ self.contest.weights
-
-
 def measure(scope: Scope, options: AggregationOptions) -> Measurement[Facts]:
     metrics, systems = sorted(options.weights), scope.systems
     scopes = [scope.with_metric(name) for name in metrics]
     weights = np.array([options.weights[name] for name in metrics])
     contest = _contest(scopes, weights / weights.sum())
-    merit, tables = merits(contest.means, contest.ends), _orders.tables(scopes, contest)
-    if np.ptp(merit, axis=0).max() <= TIE:
-        raise Untested(
-            "The systems tie on every metric.",
-            "Add a metric, or items, on which they differ.",
-            tables=tables,
-        )
-    totals = merit @ contest.weights
-    leading = totals >= totals.max() - TIE
+    tables = tables_of_rules(scopes, contest)
+    if np.ptp(contest.merit, axis=0).max() <= TIE:
+        raise text.tie_throughout(tables)
+    first = highest(contest.totals)
     if options.winner is None:
-        winner = int(np.argmax(np.where(leading, contest.shares, -1)))
+        winner = first[int(np.argmax(contest.shares[first]))]
     elif options.winner in systems:
         winner = systems.index(options.winner)
     else:
-        raise Untested(f"There are no results for {options.winner}.", f"Run {options.winner}.")
-    leads = _composite.leads(scopes, contest.weights, contest.means, winner)
-    flips = _orders.flips(contest, winner) if leading[winner] else []
+        raise text.no_results(options.winner)
+    leads = weighted_leads(scopes, contest.weights, winner)
+    flips = contest.flips(winner) if winner in first else []
     if flips:
-        tables["flips"] = _orders.flips_table(systems, metrics, flips)
-    ahead = Bar.fixed("above", 0)
-    also = {"lead": Condition(_smallest(leads), ahead, refutes=False)}
-    if scope.has("item") and any(own.has_unknowns or np.isnan(own.matrix).any() for own in scopes):
-        least = _composite.leads(scopes, contest.weights, contest.means, winner, at_worst=True)
-        also["unknown"] = at_worst(_smallest(least), ahead)
-    chart = Chart(
-        kind="bars",
-        title="How often each system comes first",
-        table="systems",
-        x="first in draws",
-        y="system",
-    )
+        tables["flips"] = flips_table(systems, metrics, flips)
+    growth = partial(_growth, contest, winner, leads) if isinstance(leads, Effects) else None
     return Measurement(
         contest.share(winner),
-        Facts(contest, metrics, winner, leads, flips[0] if flips else None),
+        Facts(contest, metrics, winner, first, flips[0] if flips else None, growth),
         tables,
-        [chart],
-        also,
-        Verdict.INCONCLUSIVE if _unbounded(scope, options) else Verdict.SUPPORTED,
+        [
+            Chart(
+                kind="bars", title=text.FIRST_CHART, table="systems", x="first in draws", y="system"
+            )
+        ],
+        {"lead": _ahead(leads)},
         reservations=_reservations(scopes, isinstance(leads, Effects)),
         weighting=Weighting(
-            title="Weight of each metric",
+            title=text.WEIGHTS,
             unit="points",
             weights=dict(zip(metrics, contest.weights.round(12).tolist(), strict=True)),
             values={
                 system: dict(zip(metrics, own.round(10).tolist(), strict=True))
-                for system, own in zip(systems, merit, strict=True)
+                for system, own in zip(systems, contest.merit, strict=True)
             },
         ),
     )
 
 
-def _smallest(leads: Effects | Floats) -> Interval:
-    return leads.smallest() if isinstance(leads, Effects) else Interval(float(leads.min()))
+def _ahead(leads: Effects | Floats) -> Condition:
+    least = leads.smallest() if isinstance(leads, Effects) else Interval(float(leads.min()))
+    return Condition(least, Bar.fixed("above", 0), refutes=False)
 
 
-def _unbounded(scope: Scope, options: AggregationOptions) -> list[str]:
-    weighed = (name for name, weight in sorted(options.weights.items()) if weight)
-    return [name for name in weighed if _composite.lacks_bounds(scope.with_metric(name))]
+def _lead_again(
+    readings: Sequence[Scope], options: AggregationOptions, measured: Measurement[Facts]
+) -> Measurement[Facts]:
+    """Of the same winner: where none is named, `measure` would take whoever now leads."""
+    facts, [reading] = measured.facts, readings
+    scopes = [reading.with_metric(name) for name in facts.metrics]
+    leads = weighted_leads(scopes, facts.contest.weights, facts.winner)
+    return replace(measured, also={"lead": _ahead(leads)})
 
 
 def _contest(scopes: list[Scope], weights: Floats) -> Contest:
@@ -131,11 +115,7 @@ def _contest(scopes: list[Scope], weights: Floats) -> Contest:
     means = np.array([row_means(scope.matrix) for scope in scopes]).T
     for scope, column in zip(scopes, means.T, strict=True):
         if lacking := [scope.systems[at] for at in np.flatnonzero(np.isnan(column))]:
-            name, who = scope.metric.name, listed(lacking)
-            raise Untested(
-                f"There is no `{name}` for {who}.",
-                f"Measure `{name}` for {who}, or narrow the claim with `about`.",
-            )
+            raise text.no_metric(scope.metric.name, lacking)
     scope, resamples = scopes[0], []
     if scope.has("item"):
         needs.several_items(scope)
@@ -148,70 +128,21 @@ def _contest(scopes: list[Scope], weights: Floats) -> Contest:
 
 def _reservations(scopes: list[Scope], knows_noise: bool) -> list[str]:
     found, weighed = [], [scope.metric.name for scope in scopes]
-    if others := [f"`{name}`" for name in scopes[0].dataset.declared if name not in weighed]:
-        found.append(f"`aggregation` leaves out {listed(others)}.")
+    if others := [name for name in scopes[0].dataset.declared if name not in weighed]:
+        found.append(text.leaves_out(others))
     if not knows_noise:
-        found.append("`aggregation` read totals, so the lead may be within the items' noise.")
-    uneven = [
-        f"`{scope.metric.name}`"
+        found.append(text.ONLY_TOTALS)
+    if uneven := [
+        scope.metric.name
         for scope in scopes
         if (np.isnan(scope.matrix) != np.isnan(scope.matrix[0])).any()
-    ]
-    if uneven:
-        found.append(f"The systems have {listed(uneven)} for different items.")
+    ]:
+        found.append(text.on_different_items(uneven))
     return found
 
 
-def describe(result: Result[AggregationOptions, Facts]) -> Wording:
-    facts, systems, contest = result.facts, result.scope.systems, result.facts.contest
-    winner, totals = systems[facts.winner], facts.totals
-    first, own = _orders.first(systems, totals), figure(totals[facts.winner], "points")
-    rival = int(np.argmax(np.where(np.arange(len(totals)) == facts.winner, -1, totals.round(10))))
-    place = "is behind" if winner not in first else "ties with" if len(first) > 1 else "leads"
-    varied = "the weights and the items are" if contest.resamples else "the weights are"
-    summary = (
-        f"By your weights, {winner} {place} {systems[rival]}, {own} to "
-        f"{figure(totals[rival], 'points')} out of 100. When {varied} varied, its chance of coming "
-        f"first is {result.found}; at least {result.limit} is needed."
-    )
-    if facts.flip and place == "leads":
-        moved, level, weights = facts.flip
-        to = facts.metrics[int(np.argmax(weights - contest.weights))]
-        summary += (
-            f" Moving {figure(moved, 'share')} of the weight to {to} would bring {systems[level]} "
-            "level."
-        )
-    if result.supported:
-        return Wording(summary)
-    if result.main is result.also["lead"] is Verdict.SUPPORTED:
-        return Wording(
-            f"{summary} Unscored or missing results could overturn this.",
-            f"{winner} comes first on the results that were scored.",
-            f"Score the missing results, or declare the `scale` of {quoted(unbounded)}."
-            if (unbounded := _unbounded(result.scope, result.options))
-            else SCORE_THE_MISSING,
-        )
-    if place == "is behind":
-        instead = f"By these weights, first place goes to {listed(first, 3)}."
-    elif result.also["lead"] is not Verdict.SUPPORTED:
-        instead = f"By these weights, {winner} and {systems[rival]} cannot be told apart."
-    else:
-        instead = f"{winner} comes first by these weights, but not reliably by weights near them."
-    if result.main is Verdict.SUPPORTED and place == "leads":
-        summary += " But its lead is within the noise of the items."
-    if result.main is Verdict.REFUTED or not isinstance(facts.leads, Effects):
-        remedy = (
-            f"Choose {first[0]}, or say why other weights are right."
-            if place == "is behind"
-            else "Agree on the weights with those who bear the choice, or decide by a "
-            "`requirement` on each metric."
-        )
-        return Wording(summary, instead, remedy)
-    return Wording(summary, instead, _more_items(result, facts.leads))
-
-
-def _more_items(result: Result[AggregationOptions, Facts], leads: Effects) -> Remedy:
-    contest, winner, limit = result.facts.contest, result.facts.winner, result.threshold
+def _growth(contest: Contest, winner: int, leads: Effects, limit: float) -> float | None:
+    """The multiple of the items that would settle both the share of first places and the leads."""
     holds = contest.by_weights[winner] >= limit
 
     def enough(growth: float) -> bool:
@@ -221,31 +152,25 @@ def _more_items(result: Result[AggregationOptions, Facts], leads: Effects) -> Re
     growths = [least_growth(enough)] if contest.resamples else []
     if holds:
         growths.append(growth_to_settle(leads, floor=0))
-    purpose = f"settle whether {result.scope.systems[winner]} stays first"
-    return add_items(result.scope, growth_for_all(growths), purpose)
+    return growth_for_all(growths)
 
 
 CHECK = Check(
     name="aggregation",
     stage="decision",
-    question="Does the choice hang on how the metrics are weighed?",
-    assumes=lambda options: (
-        f"{options.winner or 'The first system'} stays first when the weights of "
-        "{metric} and the other metrics are varied a little."
-    ),
     answers=["hidden-weights"],
     options=AggregationOptions,
-    needs=[needs.rivals, needs.sound_rows, needs.same_questions],
+    needs=[needs.rivals, needs.item_means, needs.sound_rows, needs.same_questions],
     measure=measure,
-    describe=describe,
-    statistic="share of draws in which the winner stays first",
     unit="share",
     bar=Bar("at_least", (0.50, 0.75, 0.90)),
-    method="Each metric goes onto 0 to 1 by its scale or, without one, by the range of the "
-    "systems' means. Weights are drawn from Dirichlet(25 × weights), items or clusters are "
-    "resampled with them, and ties share first place. The interval is the range of that share over "
-    "the resamples. Support also needs the winner's weighted lead over every rival to be clear of "
-    "zero, also with unscored rows and missing items at their worst.",
+    exposure=Exposure(
+        against(lambda scope, options, measured: [scope.systems[measured.facts.winner]]),
+        together=True,
+        columns=lambda options: {name: None for name, weight in options.weights.items() if weight},
+        measure=_lead_again,
+    ),
     outlasts_failures=True,
     on_labels=measured_again(measure, "lead"),
+    **text.WORDS,
 )

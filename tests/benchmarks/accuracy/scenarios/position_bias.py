@@ -1,5 +1,7 @@
 """Each judge picks the first answer regardless on some pairs, more of them in some clusters."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -23,9 +25,25 @@ def leaning(*tilts):
     return draw
 
 
+def leaning_failed(design, rng):
+    """Half of the leaning judge's first picks fail, and are written down as ties."""
+    sample = leaning(0.2, 0, 0)(design, rng)
+    results = sample.data["results"]
+    first = (results["judge"] == "judge 0") & (results["chose_first"] == 1)
+    failed = first & (rng.random(len(results)) < 0.5)
+    results = results.assign(
+        chose_first=np.where(failed, 0.5, results["chose_first"]),
+        status=np.where(failed, "error", "ok"),
+    )
+    return replace(sample, data=sample.data | {"results": results})
+
+
 CASES = [
     *error_rates("one judge of three picks the first 70% of the time", leaning(0.2, 0, 0)),
     *error_rates("all three pick the first 55% of the time", leaning(0.05, 0.05, 0.05)),
+    *error_rates(
+        "the first picks of a judge at 70% often fail, as ties", leaning_failed, ["usual"]
+    ),
     detection("one judge of three picks the first answer 65% of the time", leaning(0.15, 0, 0)),
     clean("three fair judges", leaning(0, 0, 0)),
     advice("a judge that picks the first 52% of the time", leaning(0.02), SMALL.but(items=100)),

@@ -3,17 +3,14 @@
 import numpy as np
 
 from validity.checks.core.measurement import Table
+from validity.checks.decision import aggregation_text as text
 from validity.data.scope import Scope
 from validity.problems import listed
-from validity.stats.aggregates import TIE, Contest, borda, dominates, merits, nearest_tie
+from validity.stats.aggregates import Contest, Flip, borda, dominates, highest
 from validity.stats.arrays import Floats
 
 
-def first(systems: list[str], values: Floats) -> list[str]:
-    return [systems[at] for at in np.flatnonzero(values >= values.max() - TIE)]
-
-
-def by_rule(merit: Floats, weights: Floats) -> dict[str, Floats]:
+def _by_rule(merit: Floats, weights: Floats) -> dict[str, Floats]:
     (systems, metrics), count = merit.shape, borda(merit)
     return {
         "weights": merit @ weights,
@@ -24,14 +21,15 @@ def by_rule(merit: Floats, weights: Floats) -> dict[str, Floats]:
     }
 
 
-def tables(scopes: list[Scope], contest: Contest) -> dict[str, Table]:
-    systems, merit = scopes[0].systems, merits(contest.means, contest.ends)
-    rules = by_rule(merit, contest.weights)
+def tables_of_rules(scopes: list[Scope], contest: Contest) -> dict[str, Table]:
+    systems, merit = scopes[0].systems, contest.merit
+    rules = _by_rule(merit, contest.weights)
+    merits = rules | {"mean rank": -rules["mean rank"]}
     order = np.argsort(-rules["weights"].round(10), kind="stable")
     names = [systems[at] for at in order]
     found = {
         "systems": Table(
-            "Each system by each rule",
+            text.SYSTEMS,
             {
                 "system": names,
                 **{rule: values[order] for rule, values in rules.items()},
@@ -43,21 +41,18 @@ def tables(scopes: list[Scope], contest: Contest) -> dict[str, Table]:
             },
         ),
         "winners": Table(
-            "The winner by each rule",
+            text.WINNERS,
             {
                 "rule": list(rules),
-                "winner": [
-                    listed(first(systems, -values if rule == "mean rank" else values))
-                    for rule, values in rules.items()
-                ],
+                "winner": [listed(systems[at] for at in highest(own)) for own in merits.values()],
             },
         ),
         "metrics": Table(
-            "How each metric goes onto 0 to 1",
+            text.METRICS,
             {
                 "metric": [scope.metric.name for scope in scopes],
                 "weight": contest.weights,
-                "by": ["its scale" if s.scale else "the systems' range" for s in scopes],
+                "by": [text.BY_SCALE if s.scale else text.BY_RANGE for s in scopes],
                 **dict(zip(("worst", "best"), _ends(scopes, contest), strict=True)),
             },
             {"weight": "share"},
@@ -66,7 +61,7 @@ def tables(scopes: list[Scope], contest: Contest) -> dict[str, Table]:
     over = dominates(merit)[np.ix_(order, order)]
     if len(beaten := np.flatnonzero(over.any(axis=0))):
         found["dominated"] = Table(
-            "Systems that another beats on some metric and trails on none",
+            text.DOMINATED,
             {
                 "system": [names[at] for at in beaten],
                 "by": [listed((names[s] for s in np.flatnonzero(over[:, at])), 3) for at in beaten],
@@ -82,25 +77,14 @@ def _ends(scopes: list[Scope], contest: Contest) -> Floats:
     return np.where(np.isfinite(contest.ends), contest.ends, np.transpose(seen))
 
 
-def flips(contest: Contest, winner: int) -> list[tuple[float, int, Floats]]:
-    """The weight that must move, the rival that then draws level, and the new weights."""
-    merit, found = merits(contest.means, contest.ends), []
-    for rival, own in enumerate(merit):
-        if (weights := nearest_tie(merit[winner] - own, contest.weights)) is not None:
-            found.append((float(np.abs(weights - contest.weights).sum() / 2), rival, weights))
-    return sorted(found, key=lambda flip: round(flip[0], 10))
-
-
-def flips_table(
-    systems: list[str], metrics: list[str], found: list[tuple[float, int, Floats]]
-) -> Table:
+def flips_table(systems: list[str], metrics: list[str], found: list[Flip]) -> Table:
     figures = {
-        "weight moved": [moved for moved, _, _ in found],
-        **{f"weight of {name}": [w[at] for _, _, w in found] for at, name in enumerate(metrics)},
+        "weight moved": [flip.moved for flip in found],
+        **{f"weight of {name}": [f.weights[at] for f in found] for at, name in enumerate(metrics)},
     }
     return Table(
-        "The smallest change of weights at which each rival draws level",
-        {"rival": [systems[rival] for _, rival, _ in found], **figures},
+        text.FLIPS,
+        {"rival": [systems[flip.rival] for flip in found], **figures},
         dict.fromkeys(figures, "share"),
         most=10,
     )
