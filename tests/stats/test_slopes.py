@@ -15,6 +15,16 @@ def test_is_hc3_where_each_row_stands_alone():
     assert (found.estimate, found.error) == pytest.approx((fit.params[1], fit.bse[1]))
 
 
+def test_is_the_jackknife_over_groups_of_unequal_size():
+    rng = np.random.default_rng(0)
+    groups, x = rng.geometric(0.2, 80), rng.lognormal(size=80)
+    y = 3 + x * rng.normal(size=80)
+    whole = np.polyfit(x, y, 1)[0]
+    without = [np.polyfit(x[groups != g], y[groups != g], 1)[0] for g in np.unique(groups)]
+    found = slope(x, y, groups)
+    assert (found.estimate, found.error) == pytest.approx((whole, np.linalg.norm(without - whole)))
+
+
 def test_copies_within_a_group_add_nothing():
     x, y = np.random.default_rng(0).normal(size=(2, 30))
     once, often = slope(x, y, np.arange(30)), slope(*np.tile([x, y], 5), np.tile(np.arange(30), 5))

@@ -12,6 +12,7 @@ from scipy import special
 from validity.stats.arrays import SEED, Codes, Floats, Mask, compact, ratio
 from validity.stats.effects import ALPHA, Interval, Z
 from validity.stats.means import bell_mccaffrey_df
+from validity.stats.proportions import clopper_pearson
 
 CONCENTRATION = 25
 _WEIGHT_DRAWS = 2000
@@ -171,10 +172,9 @@ class Contest:
             )
             for own in self.resamples
         ]
-        few, many = np.min(tails) * _WEIGHT_DRAWS, np.max(tails) * _WEIGHT_DRAWS
-        low = special.betaincinv(few, _WEIGHT_DRAWS - few + 1, ALPHA / 2)
-        high = special.betaincinv(many + 1, _WEIGHT_DRAWS - many, 1 - ALPHA / 2)
-        return float(low) if few else 0.0, float(high) if many < _WEIGHT_DRAWS else 1.0
+        ends = np.array([np.min(tails), np.max(tails)])
+        low, high = clopper_pearson(ends * _WEIGHT_DRAWS, _WEIGHT_DRAWS, ALPHA)
+        return float(low[0]), float(high[1])
 
     def _each(self, deviations: Floats) -> Floats:
         """Resamples × systems: the share of first places."""

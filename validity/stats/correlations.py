@@ -13,6 +13,7 @@ from scipy import special
 
 from validity.stats.arrays import Floats, ratio
 from validity.stats.effects import Effects, Limits
+from validity.stats.proportions import clopper_pearson
 
 # With fewer, the limits are -1 and 1.
 MIN_SYSTEMS = 8
@@ -68,7 +69,7 @@ class Correlations(Effects):
         reach = special.stdtrit(n - 3, 1 - alpha / 2) * np.sqrt(variance)
         low, high = np.tanh(np.arctanh(r) - reach), np.tanh(np.arctanh(r) + reach)
         related = _TELLING * n * np.maximum(np.abs(self.estimate), 1e-3)
-        diluted = special.betaincinv(related, _TELLING * n - related + 1, alpha / 2)
+        diluted, _ = clopper_pearson(related, _TELLING * n, alpha)
         low = np.where(r > 0, np.minimum(low, diluted), np.minimum(low, self.estimate))
         high = np.where(r < 0, np.maximum(high, -diluted), np.maximum(high, self.estimate))
         enough = self.count * growth >= MIN_SYSTEMS

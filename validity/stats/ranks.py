@@ -18,6 +18,8 @@ def mcnemar(first_only: Floats, second_only: Floats) -> Floats:
     return np.where(more > 0, np.minimum(2 * tail, 1.0), 1.0)
 
 
+# statsmodels has both corrections, but nearly every audit needs them, and its `multitest` imports
+# `scipy.stats`, which would add half a second to each.
 def holm(p_values: Floats) -> Floats:
     order, adjusted = np.argsort(p_values), np.empty(len(p_values))
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
@@ -25,7 +27,6 @@ def holm(p_values: Floats) -> Floats:
 
 
 def benjamini_hochberg(p_values: Floats) -> Floats:
-    """As in `scipy.stats`, whose import would add a third to the time of a small audit."""
     order, adjusted = np.argsort(-p_values), np.empty(len(p_values))
     shares = np.arange(len(order), 0, -1) / len(order)
     adjusted[order] = np.minimum.accumulate(p_values[order] / shares)

@@ -20,7 +20,8 @@ def slope(x: Floats, y: Floats, groups: Codes) -> Slope:
     """The error is a jackknife over groups (CR3), which is HC3 where each has one row.
 
     Its df are Bell and McCaffrey's, on each group's share of the variation in x, so a slope that
-    hangs on a few outlying groups gets a wide interval.
+    hangs on a few outlying groups gets a wide interval. statsmodels' `cluster-crv3` is the same
+    error, but passes over all the rows for each group, which takes seconds at 10,000 groups.
     """
     if not len(x) or np.ptp(x) == 0:
         return Slope(math.nan, math.nan, math.nan)
