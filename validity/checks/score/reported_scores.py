@@ -10,6 +10,7 @@ from validity.checks.core.check import Check
 from validity.checks.core.exhibits import ordered_table
 from validity.checks.core.measurement import Bar, Measurement
 from validity.checks.core.options import NumberColumn, Options
+from validity.checks.core.unknowns import completed
 from validity.checks.core.usual_columns import named, numbers_in, squeezed
 from validity.checks.score import reported_scores_text as text
 from validity.checks.score.reported_scores_text import Facts, Way
@@ -51,7 +52,7 @@ def measure(scope: Scope, options: ReportedOptions) -> Measurement[Facts]:
     gaps = reported - recomputed
     order = np.flatnonzero(known)[descending(np.abs(gaps[known]))]
     names, worst = np.array(scope.systems, dtype=object), scope.ends[0]
-    at_worst = np.nan_to_num(scope.filled(worst), nan=worst).mean(axis=1)
+    at_worst = np.nan_to_num(completed(scope).matrix, nan=worst).mean(axis=1)
     table = ordered_table(
         text.SYSTEMS,
         order,
