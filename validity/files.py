@@ -3,14 +3,18 @@
 import glob
 import hashlib
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
 from validity.problems import InputError, Problem
 
+LOCK = ".validity-lock"
+# Lies in a report's folder from before the first file is replaced until after the last.
+UNFINISHED = ".validity-unfinished"
 _WITHIN: ContextVar[Path | None] = ContextVar("within", default=None)
+_ASKED: ContextVar[set[Path] | None] = ContextVar("asked", default=None)
 
 
 @contextmanager
@@ -32,7 +36,20 @@ def confined(path: Path) -> Path:
         cause = f"This path leads outside `{folder.as_posix()}`, so it was not opened."
         mend = "Ask for a copy of the file inside that folder, or widen `--within`."
         raise InputError(Problem(cause, mend, file=path.as_posix()))
+    if (asked := _ASKED.get()) is not None:
+        asked.add(path)
     return path
+
+
+@contextmanager
+def paths_asked_for() -> Iterator[set[Path]]:
+    """Every path that `confined` lets pass during the block, even one that then fails to read."""
+    asked = set[Path]()
+    token = _ASKED.set(asked)
+    try:
+        yield asked
+    finally:
+        _ASKED.reset(token)
 
 
 def allowed(path: Path) -> bool:
@@ -53,8 +70,30 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
+@contextmanager
+def locked(folder: Path, progress: Callable[[str], None]) -> Iterator[None]:
+    """One writer at a time in a folder. The system frees the lock of one that is killed."""
+    from filelock import FileLock, UnixFileLock
+
+    new, lock = not folder.exists(), FileLock(folder / LOCK)
+    folder.mkdir(parents=True, exist_ok=True)
+    progress("Waiting for any other run that writes to this folder")
+    try:
+        with lock:
+            try:
+                yield
+            finally:
+                # While it is held: whoever waits then sees that it is gone, and makes another.
+                if isinstance(lock, UnixFileLock):  # the other kinds remove their own
+                    (folder / LOCK).unlink(missing_ok=True)
+    finally:
+        if new:
+            with suppress(OSError):
+                folder.rmdir()  # only if nothing was written
+
+
 def write_files(contents: Mapping[Path, str | bytes]) -> None:
-    """Write every file beside its place first, and move them in only once all are whole."""
+    """Write every file beside its place first, and move them in, in order, once all are whole."""
     staged: dict[Path, Path] = {}
     try:
         for path, content in contents.items():

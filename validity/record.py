@@ -282,6 +282,7 @@ class Audit(_Part):
     responses_left_out: bool = False  # the tables lack their `verbatim` columns
     notes: list[str]
     inputs: list[Input]
+    outside: list[str] = []  # files that the argument led to outside its workspace, from there
     data: list[DataSummary]
     scores: list[Score]
     claims: list[Claim]  # each after those that it rests on

@@ -34,7 +34,7 @@ def test_one_score_edited_in_the_data(capsys):
     status, said = run(capsys, "verify", RECORD)
     assert status == 1
     assert "input results.csv: sha256" in said
-    assert "score main A: estimate" in said
+    assert "Figures and verdicts were not compared" in said
 
 
 def test_data_that_can_no_longer_be_read_differ_too(capsys):

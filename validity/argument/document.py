@@ -16,6 +16,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
 from validity.data.tables.formats import detected
+from validity.files import confined
 from validity.problems import InputError, KeyPath, Problem
 
 MOST_BYTES = 1_000_000
@@ -69,7 +70,7 @@ def read_document(path: Path, start: str = DRAFT_ONE) -> Document:
     """`start` says how to begin such a file, should it be empty."""
     name = path.as_posix()
     try:
-        with path.open("rb") as stream:
+        with confined(path).open("rb") as stream:
             content = stream.read(MOST_BYTES + 1)
     except OSError as error:
         raise InputError(Problem(f"{error.strerror}.", "Check the path.", file=name)) from None

@@ -18,6 +18,7 @@ from validity.cli import (
     import_logs,
     init,
     lesson,
+    output,
     render,
     simulate,
     verify,
@@ -83,7 +84,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except (InputError, OSError, MemoryError) as error:
-        complain(error)
+        output.complain(error)
         return BAD_INPUT
     except Exception:
         traceback.print_exc()
@@ -93,26 +94,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         )
         return CRASH
     return 0
-
-
-def complain(error: InputError | OSError | MemoryError) -> None:
-    from validity.report.writers.terminal import printable
-
-    if isinstance(error, InputError):
-        lines = [str(problem) for problem in error.problems]
-    elif isinstance(error, MemoryError):
-        lines = [
-            "There is not enough memory. Narrow the data with `where`, or use a larger machine."
-        ]
-    else:
-        place = f"{error.filename}: " if error.filename else ""
-        lines = [f"{place}{error.strerror or error}. Nothing that was there before has changed."]
-    text = (
-        f"Error: {lines[0]}"
-        if len(lines) == 1
-        else "\n  ".join([f"{counted(len(lines), 'problem')}:", *lines])
-    )
-    print(printable(text, sys.stderr.encoding or "utf-8"), file=sys.stderr)
 
 
 def _closed_pipe() -> int:

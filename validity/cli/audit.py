@@ -9,6 +9,7 @@ import typer
 
 from validity.cli import output, reports, watch
 from validity.cli.flags import DataFlags, StakesChoice, with_data_flags
+from validity.files import confined, confinement
 from validity.problems import InputError, Problem, suggest
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ def command(
     data_dir: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where the data's paths start.")
     ] = None,
+    within: reports.Within = None,
     require: Annotated[
         list[str] | None,
         typer.Option(
@@ -73,14 +75,14 @@ def command(
     def audit_one(name: str) -> tuple["Audit", list[str]]:
         with output.progress() as progress:
             run = Run(stakes=stakes.value if stakes else None, data_dir=data_dir, progress=progress)
-            audit = _audit(jobs[name], data, run)
+            with confinement(within):
+                audit = _audit(jobs[name], data, run)
             audit = without_responses(audit) if no_responses else audit
             unmet = _unmet(audit, require or [], allow_reservations)
-            progress("Writing the report")
             folder = out if out and len(jobs) == 1 else home / name
-            written = (
-                None if as_json else reports.write_report(audit, folder, formats, font_dir or [])
-            )
+            if not as_json:
+                with reports.holding(folder, within, progress):
+                    written = reports.write_report(audit, folder, formats, font_dir or [])
         if as_json:
             output.print_json(audit)
         else:
@@ -96,8 +98,12 @@ def command(
                 raise typer.Exit(1)
         return [audit for audit, _ in outcomes]
 
+    def watched() -> list[Path]:
+        with confinement(within):
+            return list(watch.named_by(paths, data, data_dir))
+
     if watching:
-        watch.watch(audit_all, lambda: watch.named_by(paths, data, data_dir), home)
+        watch.watch(audit_all, watched, home)
     else:
         audit_all()
 
@@ -144,6 +150,8 @@ def _audit(sources: list[Path], data: DataFlags, run: "Run") -> "Audit":
 
     if is_argument(sources[0]):
         return run_audit(read_document(sources[0]), run)
+    for path in sources:  # the flags look into them, to tell logs from tables
+        confined((run.data_dir or Path()) / path)
     return audit_results(validate(DataSpec, data.keys(sources, run.data_dir or Path())), run)
 
 

@@ -1,5 +1,6 @@
 """validity init"""
 
+import os
 import shlex
 from enum import StrEnum
 from pathlib import Path
@@ -29,12 +30,20 @@ def command(
     ] = TemplateChoice.publication,
 ) -> None:
     """Start a workspace: a commented argument, and simulated data to replace."""
-    from validity.teach.templates import argument_of, workspace
+    from validity.teach.templates import GITATTRIBUTES, argument_of, workspace
 
-    write_new({folder / path: text for path, text in workspace(template.value).items()})
+    files = {folder / path: text for path, text in workspace(template.value).items()}
+    attributes = folder / ".gitattributes"
+    has_own = os.path.lexists(attributes)
+    write_new(files if has_own else files | {attributes: GITATTRIBUTES})
     place, argument = folder.as_posix(), argument_of(template.value).as_posix()
     output.say(
         f"Wrote a workspace to {place}, with simulated data. Its README.md says how to use your "
         "own."
     )
+    if has_own:
+        output.say(
+            "Your .gitattributes is kept. Give it the line `* -text`, or a checkout on Windows "
+            "may not verify."
+        )
     output.say(f"Next: cd {shlex.quote(place)} && validity audit {argument}")

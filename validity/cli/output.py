@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from validity.problems import InputError, counted
+
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
@@ -29,6 +31,26 @@ def say(text: str) -> None:
     from validity.report.writers.terminal import printable
 
     print(printable(text, sys.stdout.encoding or "utf-8"))
+
+
+def complain(error: InputError | OSError | MemoryError) -> None:
+    from validity.report.writers.terminal import printable
+
+    if isinstance(error, InputError):
+        lines = [str(problem) for problem in error.problems]
+    elif isinstance(error, MemoryError):
+        lines = [
+            "There is not enough memory. Narrow the data with `where`, or use a larger machine."
+        ]
+    else:
+        place = f"{error.filename}: " if error.filename else ""
+        lines = [f"{place}{error.strerror or error}. Nothing that was there before has changed."]
+    text = (
+        f"Error: {lines[0]}"
+        if len(lines) == 1
+        else "\n  ".join([f"{counted(len(lines), 'problem')}:", *lines])
+    )
+    print(printable(text, sys.stderr.encoding or "utf-8"), file=sys.stderr)
 
 
 def print_json(record: "BaseModel | dict[str, Any]") -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from validity.cli import output, reports
+from validity.files import confinement
 from validity.problems import InputError, Problem
 
 
@@ -18,6 +19,7 @@ def command(
     to: reports.To = reports.USUAL,
     no_responses: reports.NoResponses = False,
     font_dir: reports.FontDirs = None,
+    within: reports.Within = None,
 ) -> None:
     """Draw a stored audit again, without its data."""
     from validity.engine.review.records import (
@@ -27,18 +29,20 @@ def command(
         without_responses,
     )
 
-    formats, path, audit = reports.formats_in(to), record_path(record), read_record(record)
+    with confinement(within):
+        formats, path, audit = reports.formats_in(to), record_path(record), read_record(record)
     folder = out or (path.parent if path.name == RECORD_FILE else Path("reports") / path.stem)
     in_place = (folder / RECORD_FILE).exists() and path.samefile(folder / RECORD_FILE)
     if no_responses and in_place and not audit.responses_left_out:
         cause = "A report without responses cannot share a folder with the record that has them."
         raise InputError(Problem(cause, "Choose another folder with `--out`."))
-    with output.progress() as progress:
-        progress("Writing the report")
+    with output.progress() as progress, reports.holding(folder, within, progress):
+        if in_place:  # an audit may have replaced it while this run waited
+            audit = read_record(path)
         written = reports.write_report(
             without_responses(audit) if no_responses else audit,
             folder,
             [name for name in formats if not (in_place and name == "json")],
             font_dir or [],
         )
-    output.say(str(written) if written.paths else f"The record is {path.as_posix()}.")
+    output.say(str(written) or f"The record is {path.as_posix()}.")

@@ -3,26 +3,35 @@
 import hashlib
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from validity.files import write_files
+from validity.files import LOCK, UNFINISHED, confined, confinement, locked, sha256_of, write_files
 from validity.problems import InputError, Problem, listed, suggest
-from validity.report.formats import FORMATS, Format, ReportError
+from validity.report.formats import FORMATS, PLACES, Format, ReportError
 
 if TYPE_CHECKING:
     from validity.record import Audit
 
+_WAS_MIXED = (
+    "The last run that wrote to this folder was cut short, and may have left the files of two "
+    "audits. They are now all of this one.\n"
+)
 USUAL = "html,md,json"
 To = Annotated[
     str, typer.Option("--to", metavar="FORMATS", help=f"Any of {listed(FORMATS, len(FORMATS))}.")
 ]
 NoResponses = Annotated[
     bool, typer.Option("--no-responses", help="Leave out verbatim responses, to share the report.")
+]
+Within = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Read no file outside this folder: for others' files."),
 ]
 FontDirs = Annotated[
     list[Path] | None,
@@ -37,14 +46,15 @@ class Written:
     paths: list[Path]  # a file or a folder for each format
     redrawn: list[Path]  # not asked for, but there from an earlier audit
     removed: list[Path]
+    was_mixed: bool  # the last run to write here was cut short
 
     def __str__(self) -> str:
         lines = {
             "Report": self.paths,
             "Brought up to date": self.redrawn,
-            "Removed, as out of date (a font is missing to draw it again)": self.removed,
+            "Removed, as out of date (this machine cannot draw it again)": self.removed,
         }
-        return "\n".join(
+        return _WAS_MIXED * self.was_mixed + "\n".join(
             f"{label}: {listed((path.as_posix() for path in paths), 6)}"
             for label, paths in lines.items()
             if paths
@@ -63,16 +73,34 @@ def formats_in(flag: str) -> list[str]:
     return list(dict.fromkeys(formats))
 
 
+@contextmanager
+def holding(folder: Path, within: Path | None, progress: Callable[[str], None]) -> Iterator[None]:
+    """The folder, to this run alone. Among the other side's files, it may hold their links."""
+    theirs = within and Path(os.path.abspath(folder)).is_relative_to(os.path.abspath(within))  # noqa: PTH100 - resolves `..` alone
+    with confinement(within if theirs else None):
+        for name in (LOCK, UNFINISHED, *sorted(PLACES)):
+            confined(folder / name)
+        with locked(folder, progress):
+            progress("Writing the report")
+            yield
+
+
 def write_report(
     audit: "Audit", folder: Path, formats: Sequence[str], font_dirs: Sequence[Path] = ()
 ) -> Written:
-    """Draw every file before writing any, so that a failure leaves the last report whole."""
+    """Draw every file before writing any, so that a failure leaves the last report whole.
+
+    Call it while `holding` the folder.
+    """
     from validity.report.compose import compose
 
-    ours = {name: _ours(folder, format) for name, format in FORMATS.items()}
+    marker = folder / UNFINISHED
+    was_mixed = marker.is_file()
+    astray = set(marker.read_text("ascii", "replace").split()) if was_mixed else set()
+    ours = {name: _ours(folder, format, astray) for name, format in FORMATS.items()}
     earlier = [name for name in FORMATS if ours[name] and name not in formats]
     if earlier and _holds(folder, audit):
-        earlier = []
+        earlier = [name for name in earlier if was_mixed and name != "json"]
     files: dict[Path, str | bytes] = {}
     document, undrawn = compose(audit), []
     for name in (*formats, *earlier):
@@ -85,17 +113,27 @@ def write_report(
             undrawn.append(name)
     replaced = {path for name in (*formats, *earlier) for path in ours[name]}
     _refuse_others(files, replaced)
-    write_files(files)
+    # The marker goes in first. By its hashes, the next run knows files that no index lists.
+    contents = (file.encode() if isinstance(file, str) else file for file in files.values())
+    hashes = {*(hashlib.sha256(file).hexdigest() for file in contents), *map(sha256_of, replaced)}
+    write_files({marker: "\n".join(sorted(hashes)), **files})
     written = {path.stat().st_ino for path in files}
     for path in replaced - files.keys():
         if path.stat().st_ino not in written:  # where case is ignored, two names may be one file
             path.unlink()
+    for place in ("", *PLACES) if was_mixed else ():
+        for part in (folder / place).glob(".*.[0-9]*.part"):
+            part.unlink()
+    marker.unlink()
 
     def places(names: Sequence[str]) -> list[Path]:
         return [folder / FORMATS[name].place for name in names]
 
     return Written(
-        places(formats), places([n for n in earlier if n not in undrawn]), places(undrawn)
+        places(formats),
+        places([n for n in earlier if n not in undrawn]),
+        places(undrawn),
+        was_mixed,
     )
 
 
@@ -108,7 +146,7 @@ def _holds(folder: Path, audit: "Audit") -> bool:
         return False
 
 
-def _ours(folder: Path, format: Format) -> list[Path]:
+def _ours(folder: Path, format: Format, astray: set[str]) -> list[Path]:
     """The files of one format that Validity wrote. A figure or table once edited is the user's."""
     from validity.report.writers.folder import INDEX, indexed
 
@@ -116,15 +154,14 @@ def _ours(folder: Path, format: Format) -> list[Path]:
     if place.suffix:
         mark = format.mark.encode()
         return [place] if place.is_file() and re.search(mark, place.read_bytes()) else []
-    index = place / INDEX
-    if not index.is_file() or (hashes := indexed(index.read_bytes())) is None:
-        return []
-    return [index] + [
+    index = confined(place / INDEX)
+    listing = indexed(index.read_bytes()) if index.is_file() else None
+    hashes = listing or {}
+    return [index] * (listing is not None) + [
         path
-        for path in place.iterdir()
-        if path.name in hashes
-        and path.is_file()
-        and hashlib.sha256(path.read_bytes()).hexdigest() == hashes[path.name]
+        for path in place.glob("[!.]*")
+        if path != index and (astray or path.name in hashes) and path.is_file()
+        if sha256_of(path) in {hashes.get(path.name), *astray}
     ]
 
 

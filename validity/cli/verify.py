@@ -8,7 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from validity.cli import output
+from validity.cli import output, reports
+from validity.files import confinement
 from validity.problems import counted, listed
 
 _MOST, _LONGEST = 25, 240
@@ -20,6 +21,7 @@ def command(
     data_dir: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where the data lie, if they have moved.")
     ] = None,
+    within: reports.Within = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the outcome as JSON.")] = False,
 ) -> None:
     """Recompute a stored audit, and exit 1 where it differs."""
@@ -28,8 +30,8 @@ def command(
     from validity.record import findings_of
     from validity.report.writers.terminal import Screen
 
-    audit = read_record(record)
-    with output.progress() as progress:
+    with confinement(within), output.progress() as progress:
+        audit = read_record(record)
         outcome = verify(audit, record_path(record).parent, data_dir, progress)
     found, screen = outcome.discrepancies, Screen()
     if as_json:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from validity.cli import output
 from validity.cli.flags import DataFlags
+from validity.files import allowed
 from validity.problems import InputError
 
 if TYPE_CHECKING:
@@ -24,8 +25,6 @@ def watch(
     audit_all: Callable[[], Sequence["Audit"]], named: Callable[[], Iterable[Path]], skip: Path
 ) -> None:
     """Until Ctrl-C. `named` lists the files to watch, and `skip` is where the reports go."""
-    from validity.cli import complain
-
     read: set[Path] = set()  # logs and checks lead to files that no argument names
     with suppress(KeyboardInterrupt):
         while True:
@@ -37,7 +36,7 @@ def watch(
             except BrokenPipeError:
                 raise
             except (InputError, OSError, MemoryError) as error:
-                complain(error)
+                output.complain(error)
             seen = {path: as_read.get(path, now) for path, now in _state(read, skip).items()} | seen
             output.say("\nWatching for changes. Ctrl-C ends it.")
             sys.stdout.flush()
@@ -69,7 +68,7 @@ def named_by(paths: Sequence[Path], data: DataFlags, data_dir: Path | None) -> I
                 if key == "results":
                     yield from _matching(text, base)
                 elif key != "data_dir":
-                    yield from (base / text, path.parent / text)
+                    yield from filter(allowed, (base / text, path.parent / text))
 
 
 def _texts(content: Any, key: str = "") -> Iterator[tuple[str, str]]:
@@ -84,9 +83,12 @@ def _texts(content: Any, key: str = "") -> Iterator[tuple[str, str]]:
 
 
 def _matching(written: str, base: Path) -> Iterator[Path]:
-    for name in {written, *glob.glob(written, root_dir=base, recursive=True)}:  # noqa: PTH207 - may be absolute
-        yield base / name
-        for folder, _, names in os.walk(base / name):
+    if not allowed(base / written):
+        return
+    found = {written, *glob.glob(written, root_dir=base, recursive=True)}  # noqa: PTH207 - may be absolute
+    for path in filter(allowed, (base / name for name in found)):
+        yield path
+        for folder, _, names in os.walk(path):
             yield from (Path(folder, one) for one in names if one[0] not in ".~")
 
 

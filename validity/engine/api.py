@@ -23,11 +23,13 @@ from validity.engine.audit.reading import Run
 from validity.engine.audit.run import run_audit
 from validity.engine.draft.results import draft_for
 from validity.engine.draft.yaml_text import draft_text
+from validity.files import confinement
 from validity.problems import InputError, Problem, Problems
 from validity.record import Audit, Finding, Stakes
 
 PathLike = str | os.PathLike[str]
 Data = pd.DataFrame | Mapping[str, Any] | PathLike
+_FILES = ("results", "items", "systems")
 
 
 def audit(
@@ -37,6 +39,7 @@ def audit(
     stakes: Stakes | None = None,
     data_dir: PathLike | None = None,
     as_of: date | None = None,
+    within: PathLike | None = None,
 ) -> Audit:
     """Audit an argument, or bare results with an argument drafted for them.
 
@@ -47,6 +50,7 @@ def audit(
         stakes: In place of the argument's own.
         data_dir: In place of the argument's own.
         as_of: The day on which attestations must not have expired. By default, today.
+        within: A folder outside which no file is opened, for an argument from someone else.
 
     Raises:
         InputError: With every problem found in the argument and its data.
@@ -59,12 +63,19 @@ def audit(
         mend = "Give a path, a mapping or a frame. A folder or a glob names several files."
         raise InputError(Problem(f"An argument cannot be a {type(argument).__name__}.", mend))
     given = {name: _split(replacement) for name, replacement in (data or {}).items()}
+    paths = [keys.get(key) or [] for keys, _ in given.values() for key in _FILES]
     run = Run(
         stakes=validate(Use, {"stakes": stakes}).stakes if stakes else None,
         data_dir=None if data_dir is None else Path(data_dir),
         as_of=_day(as_of or date.today()),
         frames={name: frames for name, (_, frames) in given.items()},
+        named=[str(one) for path in paths for one in (path if isinstance(path, list) else [path])],
     )
+    with confinement(within):
+        return _audit(argument, given, run)
+
+
+def _audit(argument: Data, given: Mapping[str, tuple[dict[str, Any], Frames]], run: Run) -> Audit:
     if isinstance(argument, Mapping):
         document = Document(dict(argument))
     elif isinstance(argument, pd.DataFrame) or not is_argument(Path(argument)):
@@ -90,7 +101,14 @@ def audit_results(spec: DataSpec, run: Run, frames: Frames | None = None) -> Aud
 
 
 def check(
-    name: str, data: Data, /, *, stakes: Stakes = "low", margin: float | None = None, **options: Any
+    name: str,
+    data: Data,
+    /,
+    *,
+    stakes: Stakes = "low",
+    margin: float | None = None,
+    within: PathLike | None = None,
+    **options: Any,
 ) -> Finding:
     """Run one check.
 
@@ -100,11 +118,19 @@ def check(
             `items` and `systems` may be frames.
         stakes: Which of the check's thresholds applies.
         margin: The largest error that can be borne, as a share of the scale.
+        within: A folder outside which no file is opened.
         options: The check's own options, and any of `metric`, `where` and `threshold`.
 
     Raises:
         InputError: With every problem found in the options and the data.
     """
+    with confinement(within):
+        return _check(name, data, stakes, margin, options)
+
+
+def _check(
+    name: str, data: Data, stakes: Stakes, margin: float | None, options: Mapping[str, Any]
+) -> Finding:
     keys, frames = _split(data)
     problems, dataset = Problems(), None
     with problems.gather():
@@ -147,11 +173,7 @@ def _split(data: Data) -> tuple[dict[str, Any], Frames]:
             )
         )
     given: dict[str, Any] = dict(data) if isinstance(data, Mapping) else {"results": data}
-    frames = {
-        key: given.pop(key)
-        for key in ("results", "items", "systems")
-        if isinstance(given.get(key), pd.DataFrame)
-    }
+    frames = {key: given.pop(key) for key in _FILES if isinstance(given.get(key), pd.DataFrame)}
 
     def plain(value: Any) -> Any:
         if isinstance(value, list | tuple):

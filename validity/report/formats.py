@@ -37,6 +37,15 @@ FORMATS = {
 PLACES = {format.place for format in FORMATS.values()}
 
 
+def can_draw_graph() -> bool:
+    """pygraphviz is left out of the install where it has no wheel."""
+    try:
+        import_module("pygraphviz")
+    except ImportError:
+        return False
+    return True
+
+
 class ReportError(Exception):
     """This machine lacks something that a format needs."""
 

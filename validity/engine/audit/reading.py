@@ -1,6 +1,6 @@
 """An argument's document → the argument and its data sets."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -27,6 +27,7 @@ class Run:
     as_of: date = field(default_factory=date.today)
     frames: Mapping[str, Frames] = field(default_factory=dict)  # by data set
     loaded: Mapping[str, Dataset] = field(default_factory=dict)  # data sets already read
+    named: Sequence[str] = ()  # paths that the caller gave, in place of the argument's
     progress: Progress = silent
 
 

@@ -17,6 +17,7 @@ from validity.engine.audit.gaps import DEFINITION
 from validity.engine.audit.reading import Reading, Run, read
 from validity.engine.audit.steps import next_steps, weakest_link
 from validity.engine.audit.summaries import summarise
+from validity.engine.audit.workspace import read_outside
 from validity.files import sha256_of
 from validity.record import STAKES, Audit, Input
 from validity.version import __version__
@@ -49,6 +50,7 @@ def run_audit(document: Document, run: Run, assessor: Assessor | None = None) ->
         argument_dir=shown(reading.folder, Path()),
         notes=_notes(reading),
         inputs=inputs,
+        outside=read_outside(reading, run, inputs) if document.name else [],
         data=[summary for summary, _ in summaries],
         scores=[score for _, scores in summaries for score in scores],
         claims=claims,

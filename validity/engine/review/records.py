@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from validity.argument.model import Argument
+from validity.files import confined
 from validity.problems import InputError, Problem
 from validity.record import STAKES, Audit, Finding, Projection, Weighting, findings_of
 
@@ -20,7 +21,7 @@ _AGAIN = "`validity audit` writes a new one."
 
 
 def record_path(path: Path) -> Path:
-    return path / RECORD_FILE if path.is_dir() else path
+    return confined(path / RECORD_FILE) if confined(path).is_dir() else path
 
 
 def read_record(path: Path) -> Audit:

@@ -1,13 +1,29 @@
 """The section on the argument: its use, the ability, and the graph of its claims."""
 
+from dataclasses import replace
+
 from validity.record import Audit, Claim, Stage, Verdict
-from validity.report.compose.common_blocks import authored, fact, facts, heading, status
-from validity.report.document import ClaimGraph, Column, Node, Paragraph, Section, TableBlock
+from validity.report.compose.common_blocks import authored, claim_link, fact, facts, heading, status
+from validity.report.document import (
+    Blocks,
+    ClaimGraph,
+    Column,
+    Listing,
+    Node,
+    Paragraph,
+    Section,
+    TableBlock,
+)
+from validity.report.formats import can_draw_graph
 from validity.report.text import Span, anchor_of, code, joined, line, plain, prose
 
 _LEAD = (
     "Each box is a claim, and an arrow leads to a claim that rests on it. Support must come "
     "through every link: it stops at a dashed arrow."
+)
+_NO_GRAPH = (
+    "The claims are listed, and not drawn, because pygraphviz is not installed on the machine that "
+    "made this report. It comes ready-made for most systems, but not for Alpine or Windows on Arm."
 )
 _MEANINGS = {
     Verdict.SUPPORTED: "Every assumption holds, and so does every claim that it rests on.",
@@ -34,7 +50,20 @@ def section(audit: Audit) -> Section:
         authored("Definition", construct.get("definition")),
         fact("Its parts", ", ".join(construct.get("facets", []))),
     )
-    return Section("argument", heading(1, "The argument", "Argument"), (*about, graph(audit)))
+    claims = (graph(audit),) if can_draw_graph() else _listed(audit)
+    return Section("argument", heading(1, "The argument", "Argument"), (*about, *claims))
+
+
+def _listed(audit: Audit) -> Blocks:
+    whole = graph(audit)
+    rows = zip(whole.table.rows, audit.claims, strict=True)
+    table = replace(
+        whole.table,
+        columns=(*whole.table.columns, Column("Says")),
+        rows=tuple((*row, claim_link(claim)) for row, claim in rows),
+    )
+    key = Listing(tuple(line(status, ": ", means) for status, means in whole.key))
+    return Paragraph(line(_NO_GRAPH), "lead"), table, key
 
 
 def graph(audit: Audit) -> ClaimGraph:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from validity.record import Audit, Cell, findings_of
 from validity.report.compose import argument, findings, scores
 from validity.report.document import Attachment, Column, TableBlock
+from validity.report.formats import can_draw_graph
 
 _OF_A_CLAIM = ("id", "stage", "says", "inference", "verdict", "holds_up_to")
 _OF_A_FINDING = (
@@ -14,7 +15,8 @@ _OF_A_FINDING = (
 
 
 def attachments(audit: Audit) -> Iterator[Attachment]:
-    yield Attachment("claims", "The claim graph", argument.graph(audit))
+    if can_draw_graph():
+        yield Attachment("claims", "The claim graph", argument.graph(audit))
     for data in audit.data:
         figure = scores.scores_figure(data, scores.scores_in(audit, data))
         yield Attachment(f"scores.{data.name}", f"Scores on {data.name}", figure)

@@ -118,6 +118,11 @@ def overview(audit: Audit) -> Blocks:
 
 
 def _known(audit: Audit) -> Iterator[Block]:
+    if audit.outside:
+        label = Span("Files from outside.", tone=Verdict.REFUTED)
+        read = line(" The argument read these from outside its workspace, or through a link: ")
+        named = inputs.names(audit.outside, _UNREAD)
+        yield Paragraph(line(label, read, named, ". Look before you share this report."), "warning")
     for data in audit.data:
         yield heading(1, f"What the data show{f' ({data.name})' if audit.data[1:] else ''}")
         yield scores.leaders(audit, data)

@@ -1,6 +1,6 @@
 """The section on where everything came from: the author, the data, the defaults and the files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from validity.record import Audit, DataSummary
 from validity.report.compose.common_blocks import authored, fact, facts, heading
@@ -22,6 +22,7 @@ def _blocks(audit: Audit) -> Iterator[Block]:
         authored("Author", audit.argument.get("author"), nobody),
         authored("Interests", audit.argument.get("interests"), "" if audit.drafted else nobody),
         *(fact("Data set", _data_set(data)) for data in audit.data),
+        fact("From outside the workspace", names(audit.outside)),
         fact("Defaults and notes", *map(sentence, audit.notes)),
         fact(
             "Left out", "The systems' responses are not in this report." * audit.responses_left_out
@@ -51,7 +52,11 @@ def _data_set(data: DataSummary) -> Text:
 
 def unread(data: DataSummary, most: int | None = None) -> Text:
     """What the user's files hold, and nothing read."""
-    names = [code(name) for name in data.unread[:most]]
-    if more := len(data.unread) - len(names):
-        names.append(line(f"and {more:,} more"))
-    return line("Not read: ", joined(names, ", "), ".") if names else ()
+    return line("Not read: ", names(data.unread, most), ".") if data.unread else ()
+
+
+def names(given: Sequence[str], most: int | None = None) -> Text:
+    shown = [code(name) for name in given[:most]]
+    if more := len(given) - len(shown):
+        shown.append(line(f"and {more:,} more"))
+    return joined(shown, ", ")

@@ -10,8 +10,6 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import typst
-
 from validity.report import document as d
 from validity.report.document import Basic, Document
 from validity.report.formats import GENERATOR, ReportError
@@ -28,6 +26,11 @@ _COLUMNS = 9
 
 
 def write(document: Document, font_dirs: Sequence[Path] = ()) -> bytes:
+    try:
+        import typst
+    except ImportError:
+        cause = "A PDF needs typst, which is left out of the install on Windows on Arm."
+        raise ReportError(cause, "Print report.html, or run `pip install typst`.") from None
     content = {
         "generator": GENERATOR,
         "kind": document.kind,

@@ -8,6 +8,10 @@ from string import Template
 from validity.teach.layout import Tables, laid_out
 from validity.teach.templates.evidence import COLUMNS, EVIDENCE
 
+GITATTRIBUTES = (
+    "# Records hold the hash of every input, so Git must not change line endings.\n* -text\n"
+)
+
 
 def argument_of(template: str) -> Path:
     return Path(f"claims/{template}.yaml")

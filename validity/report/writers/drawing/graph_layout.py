@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import graphviz
-import pygraphviz
 
 from validity.report.document import Node
 
@@ -34,6 +33,8 @@ class Layout:
 
 
 def lay_out(rows: list[list[Node]], heights: list[int], box: int) -> Layout:
+    import pygraphviz  # late, since some machines lack it and draw no graph
+
     rank = {claim.id: place for place, row in enumerate(rows) for claim in row}
     node = {name: f"claim{place}" for place, name in enumerate(rank)}
     legs, level = _legs(rows, rank, node)

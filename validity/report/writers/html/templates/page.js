@@ -30,6 +30,7 @@ function followLinks() {
 
 function linkGraph() {
   const panel = document.getElementById("chosen");
+  if (!panel) return;
   const nodes = all(".graph a");
   const choose = (href) => {
     const claim = document.getElementById(href.slice(1));
