@@ -23,7 +23,7 @@ from validity.cli import (
     simulate,
     verify,
 )
-from validity.problems import InputError, counted
+from validity.problems import InputError
 from validity.version import __version__
 
 BAD_INPUT, CRASH, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
