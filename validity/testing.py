@@ -72,7 +72,11 @@ def deleting_rows_earns_no_more_than_blanking_them(example: Example) -> None:
     own = results["system"] == min(set(results["system"]))
     low = results["score"] <= results["score"][own].mean()
     drawn = np.random.default_rng(0).random(len(results))
-    for lost in (own & low & (drawn < 0.4), own & ~low & (drawn < 0.15)):
+    for lost in (
+        own & low & (drawn < 0.3),
+        own & low & (drawn < 0.95),
+        own & ~low & (drawn < 0.15),
+    ):
         deleted = example.on(results[~lost], **listed)
         if supported := _supported_at(deleted):
             blanked = example.on(results.assign(score=results["score"].mask(lost)), **listed)

@@ -295,6 +295,34 @@ def test_outages_hide_no_planted_defect(name, share):
     assert (verdict("ok"), verdict("outage")) == ("supported", "inconclusive")
 
 
+def test_a_gap_that_only_opposite_blanks_could_hide_is_a_reservation():
+    north, south = [1] * 3000 + [0] * 2000, [1] * 2400 + [0] * 2600
+    results = rows(A=north + south).assign(region=["north"] * 5000 + ["south"] * 5000)
+    assert check("parity", results, by="region", stakes="medium").verdict == "refuted"
+    results.loc[[*range(550), *range(9450, 10_000)], "score"] = np.nan
+    assert "right in one group" in check("parity", results, by="region").reservations[-1]
+
+
+def test_an_unnamed_winner_stays_the_same_in_every_retest():
+    results = with_outages().assign(speed=0.5)
+    results.loc[(results.system == "B") & (results.status == "ok"), "score"] = (
+        np.arange((results.status == "ok").sum() - 2000) % 10 < 7
+    ) * 1.0
+    data = {"results": results, "metrics": {"speed": {"higher_is_better": True}}}
+    finding = check("aggregation", data, weights={"score": 3, "speed": 1})
+    assert clears(finding) and finding.verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("completeness", {}), ("item-quality", {"flawed": {"flaw": "yes"}})]
+)
+def test_nothing_is_supported_where_nearly_every_row_failed(name, options):
+    results = simulated(items=400).assign(flaw="no", status="ok")
+    assert check(name, results, **options).verdict == "supported"
+    broke = results.assign(status=np.where(results.index % 20, "error", "ok"))
+    assert "most of the rows failed" in check(name, broke, **options).summary
+
+
 def test_a_facet_whose_runs_all_broke_is_not_covered():
     results = simulated(items=400)
     results["facet"] = np.where(results["item"] < "i00200", "near", "far")

@@ -67,9 +67,7 @@ def row_by_row(rows: Rows, own: Mask, together: bool, unrun: list[str], listed: 
     setting, settings = combine([rows.item, *levels])  # an item under one condition
     met = np.zeros((len(own), settings), dtype=bool)
     met[rows.system, setting] = True
-    held = met.astype(np.float32)
-    peers = (2 * held @ held.T > held.sum(axis=1)) | (together & own)
-    expected = (peers.astype(np.float32) @ held > 0) & (own & met.any(axis=1))[:, None]
+    expected = _expected(met, together & own) & (own & met.any(axis=1))[:, None]
     item = per_group(setting, rows.item, settings)
     ran = occurring(rows.cell, len(own) * len(rows.items)).reshape(len(own), -1)
     lacking, names = expected & ~met, np.array(rows.systems, dtype=object)
@@ -104,6 +102,16 @@ def row_by_row(rows: Rows, own: Mask, together: bool, unrun: list[str], listed: 
         system=names[added["system"]], like=rows.positions(added["like"].to_numpy())
     )
     return Missing(added, False, conditions, fewer_conditions, sorted(names[short]), other_items)
+
+
+def _expected(met: Mask, compared: Mask) -> Mask:
+    """Systems × settings: those of the systems on the same test, and of the `compared` ones."""
+    held = met.astype(np.float32)
+    peers = (2 * held @ held.T > held.sum(axis=1)) | compared
+    # However much a system lacks, it owes what most others ran if its own results lie within that.
+    usual = 2 * (held.sum(axis=0) - held) > len(met) - 1
+    within = 2 * (usual & met).sum(axis=1) > met.sum(axis=1)
+    return np.asarray((peers.astype(np.float32) @ held > 0) | (usual & within[:, None]))
 
 
 def _wanted(results: pd.DataFrame, own: Mask, lacking: Mask) -> pd.DataFrame:

@@ -14,8 +14,10 @@ from validity.stats.arrays import Codes, combine
 _KEYS = ("system", "item", "run", "judge", "variant")
 
 
-def with_blank_rows(dataset: Dataset, missing: Missing, outcomes: Collection[str]) -> Dataset:
-    """The new rows have no `outcomes`. Their other cells are those of their item or system."""
+def with_blank_rows(
+    dataset: Dataset, missing: Missing, metric: str, outcomes: Collection[str]
+) -> Dataset:
+    """The new rows have no `metric` or other `outcomes`. The rest is their item's or system's."""
     frame, added = dataset.frame, missing.rows
     system, like = dataset.labels("system"), added["like"].to_numpy()
     own = np.searchsorted(system.codes, system.categories.get_indexer(pd.Index(added["system"])))
@@ -44,7 +46,9 @@ def with_blank_rows(dataset: Dataset, missing: Missing, outcomes: Collection[str
     whole.index = pd.Index(np.append(frame.index, frame.index[like]))
     key = combine([as_labels(whole[name]).codes for name in keys if name in whole])[0]
     order, blank = np.argsort(key, kind="stable"), np.full(len(added), np.nan)
-    values = {name: np.append(dataset.metric(name).values, blank)[order] for name in outcomes}
+    # A price that every row of a system repeats is known without the row.
+    unknown = {metric, *(name for name in outcomes if not _belongs_to(system.codes, frame[name]))}
+    values = {name: np.append(dataset.metric(name).values, blank)[order] for name in unknown}
     return dataset.revised(values, whole.iloc[order])
 
 

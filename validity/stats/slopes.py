@@ -23,15 +23,19 @@ def slope(x: Floats, y: Floats, groups: Codes) -> Slope:
     hangs on a few outlying groups gets a wide interval. statsmodels' `cluster-crv3` is the same
     error, but passes over all the rows for each group, which takes seconds at 10,000 groups.
     """
+    # Slow to import.
+    from statsmodels.regression.linear_model import OLS  # type: ignore[import-untyped]
+
     if not len(x) or np.ptp(x) == 0:
         return Slope(math.nan, math.nan, math.nan)
     groups, _ = compact(groups)
-    x, y = x - x.mean(), y - y.mean()
-    n, sx, sy, sxx, sxy = (np.bincount(groups, part) for part in (None, x, y, x * x, x * y))
-    estimate = float(sxy.sum() / sxx.sum())
+    x = x - x.mean()
+    fit = OLS(y - y.mean(), x).fit()
+    parts = None, x, fit.resid, x * x, x * fit.resid
+    n, sx, se, sxx, sxe = (np.bincount(groups, part) for part in parts)
     rest = len(x) - n
     variation = sxx.sum() - sxx - ratio(sx * sx, rest)
     variation = np.where(variation > 1e-10 * sxx.sum(), variation, np.nan)
-    without = (sxy.sum() - sxy - ratio(sx * sy, rest)) / variation
-    error = math.sqrt(((without - estimate) ** 2).sum())
-    return Slope(estimate, error, float(bell_mccaffrey_df(sxx / sxx.sum())))
+    change = (sxe + ratio(sx * se, rest)) / variation  # in the slope, on leaving each group out
+    error = math.sqrt((change**2).sum())
+    return Slope(float(fit.params[0]), error, float(bell_mccaffrey_df(sxx / sxx.sum())))

@@ -70,12 +70,11 @@ def test_a_draft_runs_it_where_there_is_a_confidence():
 
 
 DECLARED = {"confidence": {"scale": [0, 1]}}
-UNSTATED = pytest.mark.xfail(strict=True, reason="a restored row lacks a declared confidence")
 
 
 @pytest.mark.parametrize(
     ("deleted", "declared"),
-    [(False, {}), (True, {}), (False, DECLARED), pytest.param(True, DECLARED, marks=UNSTATED)],
+    [(False, {}), (True, {}), (False, DECLARED), (True, DECLARED)],
 )
 def test_overconfidence_cannot_be_hidden_by_losing_wrong_answers(deleted, declared):
     # Both say 80%. A is right on 50%, and on 83% once most of its wrong answers are lost.

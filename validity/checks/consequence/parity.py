@@ -147,7 +147,11 @@ CHECK = Check(
     measure=measure,
     unit="score",
     bar=WITHIN_MARGIN,
-    exposure=Exposure(either_end, together=True, probes=lambda options: options.by == "variant"),
+    exposure=Exposure(
+        either_end,
+        groups=lambda options: options.by,
+        probes=lambda options: options.by == "variant",
+    ),
     outlasts_failures=True,
     **text.WORDS,
 )

@@ -191,7 +191,11 @@ CHECK = Check(
     unit="score",
     bar=WITHIN_MARGIN,
     draft=_draft,
-    exposure=Exposure(either_end, together=True, probes=lambda options: options.over == "variant"),
+    exposure=Exposure(
+        either_end,
+        groups=lambda options: options.over,
+        probes=lambda options: options.over == "variant",
+    ),
     outlasts_failures=True,
     **text.WORDS,
 )

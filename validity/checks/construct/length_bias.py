@@ -115,7 +115,7 @@ def _labelled(scope: Scope, rows: Rows, options: LengthBiasOptions, means: Float
 
 def _association(scope: Scope, rows: Rows, options: LengthBiasOptions, means: Floats) -> Untested:
     """Longer answers may simply be better, so without labels there is no verdict."""
-    trend = slope(rows.numbers(options.length), rows.score, rows.item).estimate
+    trend = float(np.polyfit(rows.numbers(options.length), rows.score, 1)[0])
     gain = trend * (np.nanmax(means) - np.nanmin(means))
     tables = {"systems": _systems(scope, means, trend, text.SYSTEMS_UNLABELLED)}
     return text.no_labels(gain, scope.unit, options.against, tables, [_SCATTER])

@@ -8,7 +8,7 @@ from validity.checks.construct.position_bias_text import Facts
 from validity.checks.core import needs
 from validity.checks.core.check import Check, where_given
 from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
-from validity.checks.core.measurement import Bar, Measurement, Table
+from validity.checks.core.measurement import Bar, Condition, Measurement, Table
 from validity.checks.core.options import Column, NumberColumn, Options
 from validity.checks.core.unknowns import Exposure, either_end
 from validity.data.cells import among, names_of
@@ -50,12 +50,19 @@ def measure(scope: Scope, options: PositionBiasOptions) -> Measurement[Facts]:
     # To pick the same answer twice is to pick the first place once and the second once.
     same = np.sign(first - 0.5) == -np.sign(second - 0.5)
     consistency = row_means(pairs.by_item(np.where(np.isnan(first + second), np.nan, same)))
+    also = {}
+    if unpaired and np.isnan(first + second).mean() < 0.5:  # most have both, so these lost one
+        ends = [np.nan_to_num([first, second], nan=end).mean(axis=0) for end in (0, 1)]
+        lost = np.vstack([pairs.by_item(picked)[known] for picked in ends]) - 0.5
+        at_ends = Means.of(lost, (-0.5, 0.5), scope.clustering).largest_absolute()
+        also["unpaired"] = Condition(at_ends, refutes=False)
     guessed = options.order is None and order != "order"
     return Measurement(
         facts.tilts.largest_absolute(),
         facts,
         {"judges": _table(facts, consistency[known])},
         [intervals_chart(text.PICKS_CHART, "judges", "first picks", "judge", reference=0.5)],
+        also,
         at_best=Verdict.UNTESTED if facts.lacking else Verdict.SUPPORTED,
         reservations=[text.guessed_order(order)] if guessed else [],
         read=[order],

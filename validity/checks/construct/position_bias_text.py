@@ -124,6 +124,12 @@ def describe(result: Found[Facts]) -> Wording:
         )
     if result.supported:
         return Wording(summary)
+    if result.main is Verdict.SUPPORTED:
+        return Wording(
+            f"{summary} The missing verdicts could overturn this.",
+            "On the pairs judged in both orders, no judge leans beyond the limit.",
+            "Have the remaining pairs judged in the other order too.",
+        )
     return Wording(
         summary,
         f"Every judge picks the first answer between {share(low.min())} and {share(high.max())} "

@@ -94,6 +94,8 @@ class Assessment:
         supported = self.verdict(stakes) is Verdict.SUPPORTED
         if supported and not self._hold(measured.retests.sound_at_worst(), stakes):
             found.append(unknowns_text.failures_could_overturn(name))
+        if supported and not self._hold(measured.retests.opposed(), stakes):
+            found.append(unknowns_text.opposed_could_overturn(name))
         others = (condition.statistic for condition in measured.also.values())
         if any(one.approximate for one in (self._statistic(measured, stakes), *others)):
             found.append(text.approximate(name))

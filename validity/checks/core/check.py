@@ -69,6 +69,8 @@ class Check(Generic[OptionsT, F]):
     refutes: bool = True  # False where a miss only shows that the data are too few
     weighted: bool = False  # it follows the data set's `weights`
     whole_field: bool = False  # it needs every system, and ignores `about`
+    # The options for any retest, where they leave a choice to the data.
+    pinned: Callable[[Scope, OptionsT, Measurement[F]], OptionsT] | None = None
     exposure: Exposure = field(default_factory=Exposure)  # how unknown results could hurt it
     outlasts_failures: bool = False  # support must also hold with the failed rows left out
     # The same claim, tested on people's labels. None where they cannot speak of it.
@@ -83,6 +85,7 @@ class Check(Generic[OptionsT, F]):
         measured = self._measured(scope, options)
         if isinstance(measured, Untested):
             return measured
+        options = self.pinned(scope, options, measured) if self.pinned else options
         if self.on_labels and (labels := human_labels(scope)):
             tested = self.on_labels(labels, options, measured)
             lacking = unlabelled(self.name, labels, measured.systems or scope.systems)

@@ -102,6 +102,7 @@ class Retests:
     worst: Callable[[], "list[Outcome] | None"] = list
     sound: Callable[[], "list[Outcome]"] = list
     sound_at_worst: Callable[[], "list[Outcome] | None"] = list
+    opposed: Callable[[], "list[Outcome]"] = list
     missing: Callable[[], Missing] = Missing
     unbounded: Sequence[str] = ()  # metrics with no scale, and so with no worst
 

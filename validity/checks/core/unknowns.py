@@ -8,7 +8,8 @@ readings of the data, and must hold on each:
 | `blank`: a blank row for each missing one | a check that declares no `favouring` | inconclusive |
 | `worst`: missing and unscored results at the ends of the scale | one that does | inconclusive |
 | `sound`: failed rows unscored | `outlasts_failures` | inconclusive |
-| `sound at worst`: failed rows at the ends too | both | a reservation |
+| `sound_at_worst`: failed rows at the ends too | both | a reservation |
+| `opposed`: unknown results best in one group, else worst | one with `groups` | a reservation |
 
 And nothing is supported where most rows failed.
 """
@@ -21,6 +22,7 @@ from typing import Any
 import numpy as np
 
 from validity.checks.core.measurement import Measurement, Outcome, Retests
+from validity.data.cells import among, names_of
 from validity.data.expected import Missing, missing_from
 from validity.data.restoring import with_blank_rows
 from validity.data.scope import Scope
@@ -31,6 +33,7 @@ from validity.stats.means import Bounds
 Favouring = Callable[[Scope, Any, Measurement[Any]], Sequence[Collection[str]]]
 # With no scale, an unknown result lies this many times beyond the known ones.
 _FAR = 1e6
+_MOST_GROUPS = 20
 
 
 def either_end(scope: Scope, options: Any, measured: Measurement[Any]) -> list[Collection[str]]:
@@ -59,6 +62,7 @@ class Exposure:
     probes: Callable[[Any], bool] = lambda options: False  # it reads the other variants too
     # What it reads in place of the scope's metric: metrics (None), or outcomes between these ends.
     columns: Callable[[Any], Mapping[str, Bounds | None]] | None = None
+    groups: Callable[[Any], str] | None = None  # the column between whose values it seeks a gap
     only: str | None = None  # the one condition that must hold at worst, if not the whole check
     failed_are_unknown: bool = False  # for a check that a crash would help
     # In place of a measurement of each, one of all the readings that `favouring` gives.
@@ -103,22 +107,30 @@ def retests(
         if missing().too_many:
             return None
         whole, favouring = restored(), exposure.favouring(scope, options, measured)
-        readings = (_filled(whole, scope, columns, favoured, failed) for favoured in favouring)
+        readings = (_filled(whole, scope, columns, "system", some, failed) for some in favouring)
         if exposure.measure:
             return [exposure.measure(list(readings), options, measured)]
         return [_only(run(reading), exposure.only) for reading in readings]
+
+    def opposed() -> list[Outcome]:
+        if exposure.groups is None or not found.worst():
+            return []
+        whole, column = restored(), exposure.groups(options)
+        unknown = whole.all_rows.select(np.isnan(whole.all_rows.score))
+        groups = names_of(unknown.labels(column))[:_MOST_GROUPS]
+        return [run(_filled(whole, scope, columns, column, [one], False)) for one in groups]
 
     def sound() -> list[Outcome]:
         again = without_failed(scope, columns) if outlasts_failures else scope
         return [] if again is scope else [run(again)]
 
     found = Retests(
-        mostly_failed=bool(concerned.all_rows.failed.mean() > 0.5)
-        or bool(np.isnan(concerned.all_rows.score).all()),
+        mostly_failed=bool(concerned.all_rows.failed.mean() > 0.5),
         blank=cache(blank),
         worst=cache(lambda: at_ends(exposure.failed_are_unknown)),
         sound=cache(sound),
         sound_at_worst=cache(lambda: at_ends(True) if found.sound() else []),
+        opposed=cache(opposed),
         missing=missing,
         unbounded=[n for n, ends in columns.items() if not (ends or scope.dataset.metric(n).scale)],
     )
@@ -136,7 +148,7 @@ def completed(scope: Scope, *, best: bool = False) -> Scope:
     if not (missing or _any_unknown(scope, columns, False, False)):
         return scope
     whole = scope if missing.too_many else _restored(scope, missing, columns)
-    return _filled(whole, scope, columns, scope.systems if best else (), False)
+    return _filled(whole, scope, columns, "system", scope.systems if best else (), False)
 
 
 def has_unknowns(scope: Scope) -> bool:
@@ -148,7 +160,8 @@ def _without_failed(scope: Scope, columns: frozenset[str]) -> Scope:
     dataset = scope.dataset
     if not scope.all_rows.failed.any():
         return scope
-    values = {name: dataset.metric(name).values for name in _of_rows(scope, columns)}
+    outcomes = _of_rows(scope, {*columns, *dataset.declared})
+    values = {name: dataset.metric(name).values for name in outcomes}
     if all(np.isnan(numbers[dataset.failed & scope.mask]).all() for numbers in values.values()):
         return scope
     return scope.on(
@@ -157,15 +170,15 @@ def _without_failed(scope: Scope, columns: frozenset[str]) -> Scope:
 
 
 def _of_rows(scope: Scope, columns: Collection[str]) -> list[str]:
-    """These and the declared metrics. A system's list price, say, is known whatever it ran."""
-    named = {scope.metric.name, *scope.dataset.declared, *columns}
-    return sorted(name for name in named if scope.dataset.level(name) == "row")
+    """A system's list price, say, is known whatever it ran."""
+    return sorted(name for name in columns if scope.dataset.level(name) == "row")
 
 
 def _restored(scope: Scope, missing: Missing, columns: Collection[str]) -> Scope:
     if not missing:
         return scope
-    return scope.on(with_blank_rows(scope.dataset, missing, _of_rows(scope, columns)))
+    outcomes = _of_rows(scope, columns)
+    return scope.on(with_blank_rows(scope.dataset, missing, scope.metric.name, outcomes))
 
 
 def _unknown(scope: Scope, column: str, ends: Bounds | None, failed: bool) -> Mask:
@@ -191,17 +204,19 @@ def _filled(
     scope: Scope,
     recorded: Scope,
     columns: Mapping[str, Bounds | None],
+    by: str,
     favoured: Collection[str],
     failed: bool,
 ) -> Scope:
-    dataset, system = scope.dataset, scope.dataset.labels("system")
-    lucky, values = system.categories.isin(list(favoured)), dict[str, Floats]()
-    for name in set(columns).intersection(_of_rows(scope, columns)):
+    """Unknown results are best where the column `by` has a `favoured` value, and else worst."""
+    dataset, values = scope.dataset, dict[str, Floats]()
+    lucky = among(dataset.labels(by), favoured)
+    for name in _of_rows(scope, columns):
         metric, unknown = dataset.metric(name), _unknown(scope, name, columns[name], failed)
         ends = columns[name] or metric.scale or _far_beyond(metric.values)
         worst, best = ends[::-1] if metric.higher_is_better is False else ends
         values[name] = metric.values.copy()
-        values[name][unknown] = np.where(lucky[system.codes[unknown]], best, worst)
+        values[name][unknown] = np.where(lucky[unknown], best, worst)
     return scope.on(dataset.revised(values), recorded.dataset)
 
 

@@ -60,7 +60,7 @@ def owed_to_failures(summary: str, assumes: str) -> Wording:
 
 def mostly_failed(summary: str) -> Wording:
     return Wording(
-        f"{summary} But most of the rows failed or have no score, so this shows nothing.",
+        f"{summary} But most of the rows failed, so this shows nothing.",
         remedy=f"Repeat the failed runs, in place of their rows. {_OWN_FAULT} A status that is no "
         "failure belongs in `ok_statuses`.",
     )
@@ -68,3 +68,10 @@ def mostly_failed(summary: str) -> Wording:
 
 def failures_could_overturn(check: str) -> str:
     return f"Failed runs, at their worst, could overturn `{check}`."
+
+
+def opposed_could_overturn(check: str) -> str:
+    return (
+        f"Unscored or missing results could overturn `{check}`, if they were right in one group "
+        "and wrong in the others."
+    )

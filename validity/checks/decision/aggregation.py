@@ -1,7 +1,5 @@
 """Does the choice hang on how the metrics are weighed?"""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Self
 
@@ -99,14 +97,11 @@ def _ahead(leads: Effects | Floats) -> Condition:
     return Condition(least, Bar.fixed("above", 0), refutes=False)
 
 
-def _lead_again(
-    readings: Sequence[Scope], options: AggregationOptions, measured: Measurement[Facts]
-) -> Measurement[Facts]:
-    """Of the same winner: where none is named, `measure` would take whoever now leads."""
-    facts, [reading] = measured.facts, readings
-    scopes = [reading.with_metric(name) for name in facts.metrics]
-    leads = weighted_leads(scopes, facts.contest.weights, facts.winner)
-    return replace(measured, also={"lead": _ahead(leads)})
+def _with_winner(
+    scope: Scope, options: AggregationOptions, measured: Measurement[Facts]
+) -> AggregationOptions:
+    """Where none is named, a retest would otherwise take whoever then leads."""
+    return options.model_copy(update={"winner": scope.systems[measured.facts.winner]})
 
 
 def _contest(scopes: list[Scope], weights: Floats) -> Contest:
@@ -168,8 +163,9 @@ CHECK = Check(
         against(lambda scope, options, measured: [scope.systems[measured.facts.winner]]),
         together=True,
         columns=lambda options: {name: None for name, weight in options.weights.items() if weight},
-        measure=_lead_again,
+        only="lead",
     ),
+    pinned=_with_winner,
     outlasts_failures=True,
     on_labels=measured_again(measure, "lead"),
     **text.WORDS,

@@ -11,6 +11,7 @@ from validity.checks.core import needs
 from validity.checks.core.check import Check
 from validity.checks.core.measurement import Bar, Condition, Measurement, Table, Untested
 from validity.checks.core.options import Column, Options, setting_of
+from validity.checks.core.unknowns import NO_OUTCOMES
 from validity.checks.score import item_quality_text as text
 from validity.checks.score.item_quality_text import Facts
 from validity.data.cells import among, as_numbers, names_of
@@ -202,5 +203,6 @@ CHECK = Check(
     bar=Bar("at_most", (0.10, 0.05, 0.02)),
     whole_field=True,
     draft=_draft,
+    exposure=NO_OUTCOMES,
     **text.WORDS,
 )

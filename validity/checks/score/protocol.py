@@ -7,6 +7,7 @@ from validity.checks.core import needs
 from validity.checks.core.check import Check
 from validity.checks.core.measurement import Bar, Measurement, Table
 from validity.checks.core.options import Column, Options
+from validity.checks.core.unknowns import NO_OUTCOMES
 from validity.checks.score import protocol_text as text
 from validity.checks.score.protocol_text import Facts
 from validity.data.cells import among, names_of
@@ -74,5 +75,6 @@ CHECK = Check(
     unit="share",
     bar=Bar.fixed("at_most", 0),
     draft=lambda scope: [{"fixed": _usual(scope)}],
+    exposure=NO_OUTCOMES,
     **text.WORDS,
 )

@@ -1,6 +1,5 @@
 """Does the table hold what it seems to?"""
 
-from dataclasses import dataclass
 from typing import Annotated, Self
 
 import numpy as np
@@ -13,6 +12,7 @@ from validity.checks.core.measurement import Bar, Measurement, Table, Untested
 from validity.checks.core.options import Options, setting_of
 from validity.checks.core.unknowns import NO_OUTCOMES
 from validity.checks.score import screening_text as text
+from validity.checks.score.screening_text import Facts
 from validity.checks.score.signs import SIGNS
 from validity.checks.score.signs.sign import Sighting, Survey
 from validity.data.cells import column_key
@@ -50,13 +50,6 @@ class ScreeningOptions(Options):
         self._compared = frozenset(map(column_key, named("protocol", "fixed", settings.USUAL)))
         self._baselines = frozenset(named("baseline", "system"))
         return self
-
-
-@dataclass(frozen=True)
-class Facts:
-    standing: dict[str, Sighting]  # by the sign's name
-    explained: dict[str, Sighting]
-    sought: int
 
 
 def measure(scope: Scope, options: ScreeningOptions) -> Measurement[Facts]:
@@ -108,17 +101,13 @@ def _tables(
 CHECK = Check(
     name="screening",
     stage="score",
-    question="Does the table hold what it seems to?",
-    assumes="The table shows no sign of being misread.",
     answers=[MISREADING],
     options=ScreeningOptions,
     measure=measure,
-    describe=text.describe,
-    statistic="number of certain signs that the table is misread",
     unit="number",
     bar=Bar.fixed("at_most", 0),
-    method=text.METHOD,
     terms={f"Sign `{name}`": sign.means for name, sign in SIGNS.items()},
     exposure=NO_OUTCOMES,
     draft=as_it_is,
+    **text.WORDS,
 )

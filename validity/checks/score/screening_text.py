@@ -1,30 +1,32 @@
 """The words of `screening`. Each sign brings its own."""
 
-from typing import Any
+from dataclasses import dataclass
 
-from validity.checks.core.wording import Result, Wording
+from validity.checks.core.wording import Found, Wording, Words
 from validity.checks.score.signs import SIGNS
 from validity.checks.score.signs.sign import Sighting
 from validity.data.scope import Scope
 from validity.problems import counted, listed, quoted
 
-METHOD = (
-    f"A search for {len(SIGNS)} signs. A certain sign refutes, and a "
-    "suspicion is inconclusive. Columns are known by their usual names, so a fault that leaves no "
-    "such trace goes unseen."
-)
 NOTHING_SCORED = "No row ran and was scored."
 RUN_AGAIN = "Run the items again, and score them."
 SIGNS_FOUND = "Signs that the table is misread"
 ROWS_SHOWN = "Rows that show them, up to {} for each"
 
 
+@dataclass(frozen=True)
+class Facts:
+    standing: dict[str, Sighting]  # by the sign's name
+    explained: dict[str, Sighting]
+    sought: int
+
+
 def set_aside(name: str, sighting: Sighting, reason: str) -> str:
     return f"{sighting.brief} The author sets this sign (`{name}`) aside: {reason}"
 
 
-def describe(result: Result[Any, Any]) -> Wording:
-    standing: dict[str, Sighting] = result.facts.standing
+def describe(result: Found[Facts]) -> Wording:
+    standing = result.facts.standing
     if not standing:
         aside = quoted(result.facts.explained)
         rest = f", apart from {aside}, which the author explains" if aside else ""
@@ -50,3 +52,14 @@ def _where(scope: Scope, sighting: Sighting) -> str:
         f"See {'rows' if rows[1:] else 'row'} {listed(rows)} of {file}"
         f"{', and ' + counted(more, 'more row') if more else ''}."
     )
+
+
+WORDS = Words(
+    question="Does the table hold what it seems to?",
+    assumes="The table shows no sign of being misread.",
+    statistic="number of certain signs that the table is misread",
+    method=f"A search for {len(SIGNS)} signs. A certain sign refutes, and a suspicion is "
+    "inconclusive. Columns are known by their usual names, so a fault that leaves no such trace "
+    "goes unseen.",
+    describe=describe,
+)
