@@ -1,13 +1,16 @@
 """Hold what a user wrote to a model, and say in plain words where it does not fit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from types import UnionType
 from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
+from rapidfuzz.distance import OSA
 
+from validity.data.spec import Choice, DataSpec
 from validity.problems import InputError, KeyPath, Problem, nearest, suggest
 
 M = TypeVar("M", bound=BaseModel)
@@ -30,54 +33,89 @@ def validate(model: type[M], written: Any, context: Any = None, also: Iterable[s
     """The model, or an `InputError`. `also` are further keys to offer for a misspelt one."""
     try:
         return model.model_validate(written, context=context)
-    except ValidationError:
-        written, problems = respell(model, written, also)
-    try:
-        model.model_validate(written, context=context)
     except ValidationError as error:
-        # A union fails once for each of its forms, and one message is enough.
         found = [_problem(details, written) for details in error.errors()]
-        problems += {problem.key: problem for problem in reversed(found)}.values()
-    raise InputError(*problems)
+    problems, explained = [], set[KeyPath]()
+    for kind, value, path in _mappings(model, written, ()):
+        known = [*_fields(kind), *(() if path else also)]
+        for key in _unknown(kind, value):
+            problems.append(_unknown_key(key, known, path))
+            explained.update([path, (*path, key)])
+            if (meant := nearest(str(key), known)) and meant not in value:
+                explained.add((*path, meant))
+    # A union fails once for each of its forms, and one message is enough.
+    others = {problem.key: problem for problem in reversed(found) if problem.key not in explained}
+    raise InputError(*problems, *others.values())
 
 
-def respell(
-    model: type[BaseModel], written: Any, also: Iterable[str] = ()
-) -> tuple[Any, list[Problem]]:
-    """A copy with each unknown key read as the nearest known one, so that checking can go on."""
-    written, problems = deepcopy(written), list[Problem]()
-    _respell(model, written, (), problems, list(also))
+def respell(model: type[BaseModel], written: Any) -> tuple[Any, list[Problem]]:
+    """A copy with plain slips mended, so that checking can go on, and a problem for each.
+
+    Any other unknown key stays. Its part then counts as faulty, and is looked into no further.
+    """
+    written, problems = deepcopy(written), []
+    for kind, value, path in _mappings(model, written, ()):
+        known = list(_fields(kind))
+        while key := next(iter(_unknown(kind, value)), None):
+            meant = nearest(str(key), known)
+            if meant and _is_slip(kind, value, key, meant):
+                value[meant] = value.pop(key)
+            elif "check" in known:  # an entry, whose model takes any key
+                value.clear()
+                value["assumes"] = "(unreadable)"
+            else:
+                break
+            problems.append(_unknown_key(key, known, path))
     return written, problems
 
 
-def _respell(
-    kind: Any, value: Any, path: KeyPath, problems: list[Problem], also: list[str]
-) -> None:
+def _is_slip(kind: type[BaseModel], value: dict[Any, Any], key: Any, meant: str) -> bool:
+    """One letter is wrong, or the value is a whole section, and it suits the key that was meant."""
+    # Whether a value suits a data set shows only once its files are read.
+    if meant in value or kind is DataSpec:
+        return False
+    if not (OSA.distance(str(key).casefold(), meant) <= 1 or isinstance(value[key], dict)):
+        return False
+    try:
+        kind.model_validate({meant: value[key]})
+    except ValidationError as error:
+        return all(details["loc"][:1] != (meant,) for details in error.errors())
+    return True
+
+
+def _mappings(
+    kind: Any, value: Any, path: KeyPath
+) -> Iterator[tuple[type[BaseModel], dict[Any, Any], KeyPath]]:
+    """Each that stands for a model, before those within it."""
     origin, arguments = get_origin(kind), get_args(kind)
     if origin in (Annotated, Union, UnionType):
-        _respell(arguments[0], value, path, problems, [])
+        yield from _mappings(arguments[0], value, path)
     elif origin is list and isinstance(value, list):
         for place, child in enumerate(value):
-            _respell(arguments[0], child, (*path, place), problems, [])
+            yield from _mappings(arguments[0], child, (*path, place))
     elif origin is dict and isinstance(value, dict):
         for key, child in value.items():
-            _respell(arguments[1], child, (*path, key), problems, [])
+            yield from _mappings(arguments[1], child, (*path, key))
     elif isinstance(kind, type) and issubclass(kind, BaseModel) and isinstance(value, dict):
-        fields = {info.alias or name: info for name, info in kind.model_fields.items()}
-        if "negated" in fields:  # a `Choice` is not written as its fields
+        if kind is Choice:  # which is not written as its fields
             return
-        for key in list(value):
-            # Keys beside `check` are its options, which the engine holds to that check's model.
-            if key not in fields and not ("check" in fields and value.get("check")):
-                known = [*fields, *also]
-                problems.append(
-                    Problem(f"Unknown key `{key}`.", suggest(str(key), known), key=(*path, key))
-                )
-                child, meant = value.pop(key), nearest(str(key), known)
-                if meant in fields:
-                    value.setdefault(meant, child)
-        for key in value.keys() & fields.keys():
-            _respell(fields[key].annotation, value[key], (*path, key), problems, [])
+        yield kind, value, path
+        for key, info in _fields(kind).items():
+            yield from _mappings(info.annotation, value.get(key), (*path, key))
+
+
+def _fields(kind: type[BaseModel]) -> dict[str, FieldInfo]:
+    return {info.alias or name: info for name, info in kind.model_fields.items()}
+
+
+def _unknown(kind: type[BaseModel], value: dict[Any, Any]) -> list[Any]:
+    """Keys beside `check` are its options, which the engine holds to that check's model."""
+    fields = _fields(kind)
+    return [] if "check" in fields and value.get("check") else [k for k in value if k not in fields]
+
+
+def _unknown_key(key: Any, known: list[str], path: KeyPath) -> Problem:
+    return Problem(f"Unknown key `{key}`.", suggest(str(key), known), key=(*path, key))
 
 
 def _problem(details: ErrorDetails, written: Any) -> Problem:
