@@ -2,12 +2,13 @@
 
 import gzip
 import json
+import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from tests.support import refusal, scope_of
@@ -183,6 +184,8 @@ def test_an_overlong_row_is_caught_wherever_the_chunks_fall(read, monkeypatch, r
     )
 )
 def test_written_text_is_no_formula_and_reads_back_whole(tmp_path_factory, texts):
+    # A line with a row's cells is refused, as a stray quote's doing.
+    assume(not any(re.search("\n.*,.*,", text) for text in texts))
     path = tmp_path_factory.mktemp("written") / "r.csv"
     frame = pd.DataFrame({"item": range(len(texts)), "score": 1, "response": texts})
     path.write_bytes(table_content(frame, path))
@@ -205,4 +208,4 @@ def test_cells_of_any_length_read_as_plain_text_does(tmp_path_factory, texts, ch
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(csv_cells, "_CHUNK", chunk)
         _, column, _ = csv_cells.read_columns(path, "utf-8", ",", 0, [["item", "text"]])
-    assert list(column) == pd.read_csv(path, dtype=str)["text"].tolist()
+    assert list(column.labels()) == pd.read_csv(path, dtype=str)["text"].tolist()

@@ -13,6 +13,7 @@ from typing import Annotated, Any
 
 import typer
 
+from validity.files import confined
 from validity.problems import InputError, Problem
 
 
@@ -121,7 +122,7 @@ class DataFlags:
         }
         metric = "score"
         if self.metric and any(
-            (base / path).exists() and holds_logs(base / path) for path in results
+            confined(base / path).exists() and holds_logs(base / path, base) for path in results
         ):
             keys["log_metric"] = self.metric
         elif self.metric and not as_score:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
 
-from validity.data.beside import LEVELS, key_of, other_than, used_note
+from validity.data.beside import key_of, other_than, used_note
+from validity.data.columns import LEVELS
 from validity.data.dataset import Dataset
 from validity.data.load import Frames, load_dataset, obstacle_to_joining
 from validity.data.sources import Sources, shown

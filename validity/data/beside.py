@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from validity.data.columns import LEVELS
+from validity.data.folders import allowed
 from validity.data.pasting import flag, paste
 from validity.data.tables.formats import SUFFIXES, stem_of, suffix_of
-
-LEVELS = {"items": "item", "systems": "system"}
 
 
 def key_of(path: Path) -> str:
@@ -18,12 +18,14 @@ def key_of(path: Path) -> str:
 def tables_beside(results: Iterable[Path]) -> list[Path]:
     """`results` are files and folders. None of them is among what is returned."""
     results, found = list(results), list[Path]()
-    for folder in dict.fromkeys(path if path.is_dir() else path.parent for path in results):
+    folders = dict.fromkeys(path if path.is_dir() else path.parent for path in results)
+    for folder in filter(allowed, folders):
         with suppress(OSError):
             found += [
                 path
                 for path in sorted(folder.iterdir())
-                if key_of(path) in LEVELS and suffix_of(path) in SUFFIXES and path.is_file()
+                if key_of(path) in LEVELS and suffix_of(path) in SUFFIXES
+                if allowed(path) and path.is_file()
             ]
     return other_than(found, results)
 

@@ -24,6 +24,8 @@ _WORDS = {
     **dict.fromkeys(["false", "no", "fail", "failed", "incorrect"], 0.0),
     **dict.fromkeys(["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"], math.nan),
 }
+# In Korea and Japan, a circle marks a right answer and a cross a wrong one.
+_MARKS = {**dict.fromkeys("o○◯〇⭕✓✔✅", 1.0), **dict.fromkeys("x×✕✖✗✘❌", 0.0)}
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(([ ']\d{3})+([.,]\d+)?|(\.\d{3})+,\d+)")
 _POINTED_THOUSAND = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
@@ -111,13 +113,14 @@ def _labels(codes: Codes, names: Any) -> Labels:
     return pd.Categorical.from_codes(codes, dtype=kind, validate=False)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Numbers:
     """A column read as numbers. `unread` maps each text that is none to the position of a row."""
 
     values: Floats
     unread: dict[str, int] = field(default_factory=dict)
     ambiguous: set[str] = field(default_factory=set)  # those that could be either of two numbers
+    mixed: tuple[int, int] | None = None  # a row in percent, and one that may be or not
     readings: list[str] = field(default_factory=list)  # how anything but a plain number was read
 
 
@@ -144,35 +147,55 @@ def as_numbers(
     # 1,234 could be either, so let the rest of the column tell.
     decimal = any(_COMMA.fullmatch(d) and not _THOUSANDS.fullmatch(d) for d in digits)
     pointed = any("." in d or d.count(",") > 1 for d in digits if d[:1].isdigit())
-    percents = any(text.endswith("%") for text in texts)
-    found = Numbers(np.full(len(texts), np.nan))
+    words = _WORDS | _marks_among([text for text in texts if text not in given])
+    numbers, plainly = np.full(len(texts), np.nan), np.zeros(len(texts), dtype=bool)
+    unread: dict[str, int] = {}
+    ambiguous: set[str] = set()
     readings: dict[str, str] = {}
+
+    def row(code: int) -> int:
+        rows = np.flatnonzero(labels.codes == code)
+        return int(rows[column.index[rows].argmin()])
+
     for code, (name, text, plain) in enumerate(zip(names_of(labels), texts, digits, strict=True)):
         number, kind = _number(plain, decimal=decimal, pointed=pointed)
         if text in given or (number is not None and number in codes and text == plain):
             meant = given[text] if text in given else codes[number]
             number, kind = meant, f"code {plain if number is None else number}"
             kind = kind if math.isnan(meant) else None
-        elif text in _WORDS:
-            number, kind = _WORDS[text], text or None
+        elif text in words:
+            number, kind = words[text], text or None
         elif number is not None and text.endswith("%"):
             number, kind = number / (1 / percent), "percent"
-        elif number is not None and percents and percent != 1 and abs(number) > 1:
-            number, kind = None, "ambiguous"  # 85 beside 90%
+        else:
+            plainly[code] = True
         if number is None or math.isinf(number):
             # Finding a row costs a pass over the column, and only the first few get shown.
-            rows = np.flatnonzero(labels.codes == code) if len(found.unread) < 8 else None
-            found.unread[name] = -1 if rows is None else int(rows[column.index[rows].argmin()])
+            unread[name] = row(code) if len(unread) < 8 else -1
             if kind == "ambiguous":
-                found.ambiguous.add(name)
+                ambiguous.add(name)
             continue
-        found.values[code] = number
+        numbers[code] = number
         if kind:
             readings.setdefault(
                 kind, f"`{name}` as {'blank' if math.isnan(number) else f'{number:g}'}"
             )
-    found.values, found.readings = found.values[labels.codes], list(readings.values())
-    return found
+    mixed = None
+    if "percent" in readings:
+        # 85 beside 90%. Or, on a scale up to 100, nothing but 0.85 and its like.
+        sizes = np.where(plainly, np.nan_to_num(np.abs(numbers)), 0)
+        if sizes.any() and (sizes.max() > 1) == (percent != 1):
+            signed = next(code for code, text in enumerate(texts) if text.endswith("%"))
+            mixed = row(signed), row(int(sizes.argmax()))
+    return Numbers(numbers[labels.codes], unread, ambiguous, mixed, list(readings.values()))
+
+
+def _marks_among(texts: list[str]) -> dict[str, float]:
+    """Not among other numbers or letters. Nor a cross with no circle, which may be a tick."""
+    marks = {text: _MARKS.get(text.removesuffix("\ufe0f")) for text in texts[:40]}
+    found = {text: mark for text, mark in marks.items() if mark is not None}
+    alone = all(text in found or text in _WORDS or text in ("0", "1") for text in texts)
+    return found if alone and any(found.values()) else {}
 
 
 def _number(text: str, *, decimal: bool, pointed: bool) -> tuple[float | None, str | None]:

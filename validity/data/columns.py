@@ -6,6 +6,7 @@ from validity.data.cells import column_key
 from validity.data.spec import DataSpec
 
 KEYS = ("system", "item", "run", "judge", "variant")
+LEVELS = {"items": "item", "systems": "system"}  # the tables of attributes, and their keys
 ORIGINAL = "original"  # the variant that enters the score, unless another is named
 # The column that says which file each row of results came from.
 FILE = " file"

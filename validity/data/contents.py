@@ -18,6 +18,9 @@ class Contents:
     ) -> list[str]:
         """`read` are our columns. One that was made from others hides the file's of that name."""
         theirs = {source for key in read for source in origins.get(key, [key])}
+        # A column of objects is listed by its paths, unless it was read whole.
+        parents = {key: key.rpartition(".")[0] for key in self.columns}
+        theirs.update(parents.values(), [key for key in parents if parents[key] in theirs])
         found = [written or key for key, written in self.columns.items() if key not in theirs]
         hidden = {*self.columns, *origins, "system", "item", "run", "judge", "variant", "status"}
         for level, table in tables.items():

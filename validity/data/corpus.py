@@ -1,15 +1,15 @@
 """Files of text too large to hold: finding them, and reading them a piece at a time."""
 
-import glob
-import gzip
+import io
 import json
 import os
 import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
 
+from validity.data.folders import files_under, matching
+from validity.data.tables.formats import opened, suffix_of
 from validity.problems import InputError, Problem
 
 PIECE = 2**20  # characters
@@ -25,13 +25,12 @@ def corpus_files(written: str, base: Path) -> list[Path]:
         raise InputError(
             Problem(f"`{written}` is an address, not a file.", "Download it, and name the file.")
         )
-    names = [written]
-    if not os.path.exists(base / written):  # noqa: PTH110 - this is False for an absurd name
-        names = glob.glob(written, root_dir=base, recursive=True)  # noqa: PTH207 - may be absolute
-    files = []
-    for path in (base / name for name in names):
-        inside = (p for p in path.rglob("*") if "/." not in f"/{p.relative_to(path).as_posix()}")
-        files += [file for file in (inside if path.is_dir() else [path]) if file.is_file()]
+    files = [
+        file
+        for path in matching(written, base)
+        for file in (files_under(path, base) if path.is_dir() else [path])
+        if file.is_file()
+    ]
     if not files:
         mend = f"Check the name. Paths start from `{os.path.normpath(base)}` (see `data_dir`)."
         raise InputError(Problem(f"There is no file `{written}`.", mend))
@@ -40,9 +39,9 @@ def corpus_files(written: str, base: Path) -> list[Path]:
 
 def pieces(path: Path, name: str) -> Iterator[str]:
     """The text, cut between words. In JSON, escapes are read as the characters they stand for."""
-    escaped = path.name.lower().removesuffix(".gz").endswith(_JSON)
+    escaped = suffix_of(path) in _JSON
     try:
-        with _open(path) as stream:
+        with io.TextIOWrapper(opened(path), "utf-8") as stream:
             rest = ""
             while text := rest + (read := stream.read(PIECE)):
                 if "\0" in read:
@@ -58,12 +57,6 @@ def pieces(path: Path, name: str) -> Iterator[str]:
     except (OSError, EOFError, zlib.error) as error:
         cause = f"The file cannot be read: {getattr(error, 'strerror', None) or error}."
         raise InputError(Problem(cause, "Check the file.", file=name)) from error
-
-
-def _open(path: Path) -> IO[str]:
-    if path.suffix.lower() == ".gz":
-        return gzip.open(path, "rt", encoding="utf-8")
-    return path.open(encoding="utf-8")
 
 
 def _unescaped(escape: re.Match[str]) -> str:

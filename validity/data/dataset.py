@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from functools import cached_property
 from itertools import chain
 from typing import Any, Literal
@@ -28,7 +29,8 @@ from validity.data.contents import Contents
 from validity.data.pasting import flow, paste_values
 from validity.data.spec import Choice, DataSpec, MetricSpec
 from validity.data.statuses import OK_STATUSES as OK_STATUSES
-from validity.data.statuses import is_ok, status_key
+from validity.data.statuses import is_ok, status_key, tells_of_reply
+from validity.data.tables.column_kinds import names
 from validity.data.tables.input_table import InputTable
 from validity.problems import InputError, Problem, Problems, counted, listed, quoted, suggest
 from validity.record import Input
@@ -201,6 +203,8 @@ class Dataset:
         found = as_numbers(frame[key], spec.values if spec else None, percent=percent)
         if found.unread:
             raise InputError(*self._unread(key, found, None if frame is self.frame else level))
+        if found.mixed:
+            raise InputError(self._mixed(key, found.mixed, None if frame is self.frame else level))
         note = f"Column `{key}`: read {listed(found.readings)}."
         self._column_notes[key] = (note,) if found.readings else ()
         if frame is self.frame:
@@ -210,10 +214,10 @@ class Dataset:
         numbers: Floats = np.append(found.values, np.nan)[places][owners.codes]
         return numbers
 
-    def attribute(self, level: str, column: str, names: list[str]) -> Labels:
+    def attribute(self, level: str, column: str, ids: list[str]) -> Labels:
         """A column of the `items` or `systems` table, for the ids given. Blank where unlisted."""
         labels = self.tables[level].labels(column)
-        return labelled(np.append(labels.codes, -1)[self._places(level, names)], names_of(labels))
+        return labelled(np.append(labels.codes, -1)[self._places(level, ids)], names_of(labels))
 
     def filter(self, column: str, choice: Choice) -> Filter:
         """Check a `where` against the data. Values match in any case, and 1.0 matches 1."""
@@ -222,9 +226,13 @@ class Dataset:
             raise InputError(by_outcome(column))
         level = self.level(column)
         known = names_of(self.labels(key) if key in self.frame else self.tables[level].labels(key))
+        is_id = key == "item" or names("system", key) or names("id", key)
         exact, values, problems = {*known, ""}, set(), Problems()
         for value in choice.values:
-            matches = [value] if value in exact else [n for n in known if _same(n, value)]
+            matches = [value] if value in exact else []
+            # Two ids may differ in no more than their spelling, but two settings do not.
+            if not (matches and is_id):
+                matches += [name for name in known if _same(name, value, is_id=is_id)]
             if not matches:
                 problems.add(
                     f"No row has `{value}` as its {key}.", suggest(value, filter(None, known))
@@ -277,9 +285,9 @@ class Dataset:
         if "" in fine and len(statuses) > 1:
             yield f"A blank status is taken as {'unknown' if self.spells_out_ok else 'ok'}."
 
-    def _places(self, level: str, names: list[str]) -> Any:
-        ids = pd.Index(np.asarray(self.tables[level].labels(level)), dtype=object)
-        return ids.get_indexer(pd.Index(names, dtype=object))
+    def _places(self, level: str, ids: list[str]) -> Any:
+        known = pd.Index(np.asarray(self.tables[level].labels(level)), dtype=object)
+        return known.get_indexer(pd.Index(ids, dtype=object))
 
     def _read_metric(self, name: str, spec: MetricSpec) -> Metric:
         values, scale = self.numbers(name, spec), spec.scale
@@ -289,6 +297,9 @@ class Dataset:
         )
         outside = (values < (scale or (0, 1))[0]) | (values > (scale or (0, 1))[1])
         wrong = outside & ~(self.failed | self.own_failure)
+        if wrong.any():  # a reply that ended well may have had no grade
+            status = self.labels("status")
+            wrong &= ~among(status, filter(tells_of_reply, names_of(status)))
         # A failed row may hold a code such as -1. A large value is more likely a real one.
         if scale is None and not (wrong.any() or (values > 1).any()):
             scale = (0.0, 1.0)
@@ -313,8 +324,9 @@ class Dataset:
             raise InputError(self.problem(cause, mend, at))
         if scale is not None and outside.any():
             values = np.where(outside, np.nan, values)
+            kind = "row" if (outside & ~(self.failed | self.own_failure)).any() else "failed row"
             notes.append(
-                f"{counted(int(outside.sum()), 'failed row')} with `{name}` outside its scale "
+                f"{counted(int(outside.sum()), kind)} with `{name}` outside its scale "
                 "taken as unscored."
             )
         if name == self.headline and (untrusted := self._untrusted(values, scale, better)).any():
@@ -349,6 +361,19 @@ class Dataset:
             return errored
         low, high = scale or (np.nanmin(values), np.nanmax(values))
         return errored & bool((values[errored] != (high if better is False else low)).any())
+
+    def _mixed(self, column: str, rows: tuple[int, int], level: str | None) -> Problem:
+        table = self if level is None else self.tables[level]
+        signed, plain = (table.frame[column].iloc[at] for at in rows)
+        other = table.problem("", "", rows[0])
+        cause = (
+            f"The {column} `{plain}` could be either of two numbers, a fraction or a percentage, "
+            f"since row {other.row} of {other.file} has `{signed}`."
+        )
+        mend = "Write them all one way, with % on all or none."
+        if (spec := self.declared.get(column)) and spec.scale and spec.scale[1] == 100:
+            mend += " If those without % are fractions, leave out the scale: both then read right."
+        return table.problem(cause, mend, rows[1])
 
     def _unread(self, column: str, found: Numbers, level: str | None) -> list[Problem]:
         place = self.problem if level is None else self.tables[level].problem
@@ -395,8 +420,14 @@ def _codes_among(outside: Floats) -> list[str]:
     return texts if usual and len(texts) <= 3 else []
 
 
-def _same(name: str, value: str) -> bool:
-    """Equal but for case, or for how a flag or a whole number is spelt. `007` is never 7."""
-    spellings = {"true": "1", "false": "0"}
-    first, second = (column_key(text).removesuffix(".0") for text in (name, value))
-    return spellings.get(first, first) == spellings.get(second, second)
+def _same(name: str, value: str, *, is_id: bool) -> bool:
+    """Equal but for case, or for how a flag or a number is spelt. `007` is never 7."""
+
+    def meant(text: str) -> str | Decimal:
+        text = {"true": "1", "false": "0"}.get(text.casefold(), text.casefold())
+        number = (
+            r"-?(0|[1-9]\d*)(\.0)?" if is_id else r"-?(0|[1-9]\d*|(?=\.\d))(\.\d+|,(?!\d{3}$)\d+)?"
+        )
+        return Decimal(text.replace(",", ".")) if re.fullmatch(number, text) else text
+
+    return meant(name) == meant(column_key(value))

@@ -9,7 +9,7 @@ import pandas as pd
 
 from validity.data import beside, consistency
 from validity.data.cells import among, column_key, labelled, names_of
-from validity.data.columns import ERRORED, KEYS, ORIGINAL
+from validity.data.columns import ERRORED, KEYS, LEVELS, ORIGINAL
 from validity.data.contents import Contents
 from validity.data.dataset import Dataset
 from validity.data.logs import WEIGHT, Logs
@@ -68,7 +68,7 @@ def load_dataset(
 
 
 def obstacle_to_joining(dataset: Dataset, table: InputTable, key: str) -> str | None:
-    level = beside.LEVELS[key]
+    level = LEVELS[key]
     shared = among(table.labels(level), names_of(dataset.labels(level))).any()
     return None if shared else f"It lists none of their {key}."
 
@@ -90,13 +90,13 @@ def _read(sources: Sources, frames: Frames, name: str) -> tuple[Dataset, list[Pa
     spec, problems, results = sources.spec, Problems(), None
     with problems.gather():
         given = frames.get("results")
-        reading = sources.results() if given is None else read_frame(given, f"<{name}>")
+        reading = sources.results() if given is None else read_frame(given, f"<{name}>", spec)
         results = results_of(reading.tables, spec)
     tables, ids, inputs = {}, {}, []
-    for key, level in beside.LEVELS.items():
+    for key, level in LEVELS.items():
         with problems.gather(key):
             if key in frames:
-                own = read_frame(frames[key], f"<{name} {key}>")
+                own = read_frame(frames[key], f"<{name} {key}>", spec)
             elif written := getattr(spec, key):
                 own = sources.attributes(written, level)
             else:
@@ -108,7 +108,13 @@ def _read(sources: Sources, frames: Frames, name: str) -> tuple[Dataset, list[Pa
                 tables[level], ids[level] = with_ids(own.tables[0], level, mapped)
     problems.raise_any()
     assert results is not None
-    inputs, notes = reading.inputs + inputs, list(reading.notes)
+    inputs, notes = reading.inputs + inputs, [*reading.notes, *results.notes]
+    for key, level in LEVELS.items():
+        if level not in tables:
+            sheet, joined, said = _own_sheet(sources, results, key)
+            notes += said
+            if sheet:
+                tables[level], ids[level] = sheet, joined
     if logs := reading.logs:
         spec, tables = _spec_with(logs, spec), tables | _reported(logs, tables.get("system"))
         notes += _notes_on_faults(logs, spec)
@@ -138,7 +144,7 @@ def _read(sources: Sources, frames: Frames, name: str) -> tuple[Dataset, list[Pa
 
 
 def _obstacle(dataset: Dataset, sources: Sources, written: str, key: str) -> str | None:
-    level = beside.LEVELS[key]
+    level = LEVELS[key]
     origins = [name for name in dataset.origins.get(level, []) if name != level]
     try:
         table, _ = with_ids(sources.attributes(written, level).tables[0], level, origins)
@@ -179,12 +185,40 @@ def _headers(reading: Reading) -> dict[str, str]:
 
 def _sheets(tables: list[InputTable]) -> tuple[str, ...]:
     """Those that nothing read. One workbook may serve as the results and as their attributes."""
+    read = {(table.workbook, table.sheet) for table in tables}
+    every = dict.fromkeys((table.workbook, sheet) for table in tables for sheet in table.sheets)
     return tuple(
-        f"{sheet} (a sheet of {table.name})"
-        for table in tables
-        for sheet in table.other_sheets
-        if all(sheet in other.other_sheets for other in tables if other.name == table.name)
+        f"{sheet} (a sheet of {book})" for book, sheet in every if (book, sheet) not in read
     )
+
+
+def _own_sheet(
+    sources: Sources, results: Results, key: str
+) -> tuple[InputTable | None, list[str], list[str]]:
+    """The sheet `items` or `systems` of the results' workbook, its columns of ids, and notes."""
+    read = {(table.workbook, table.sheet) for table in results.tables}
+    books = {
+        table.workbook
+        for table in results.tables
+        for sheet in table.sheets
+        if table.workbook and column_key(sheet) == key and (table.workbook, sheet) not in read
+    }
+    if len(books) != 1:  # of several, none speaks for them all
+        return None, [], []
+    book, level = books.pop(), LEVELS[key]
+    try:
+        sheet = sources.attributes(book, level).tables[0]
+        table, ids = with_ids(sheet, level, results.mapped.get(level, []))
+    except InputError as error:
+        return None, [], [f"{book}: sheet `{key}` is not used. {error.problems[0].cause}"]
+    if not among(table.labels(level), results.frame[level].cat.categories).any():
+        return (
+            None,
+            [],
+            [f"{book}: sheet `{key}` is not used. It lists none of the results' {key}."],
+        )
+    name = f"{book} (sheet {table.sheet})"
+    return replace(table, name=name), ids, [f"{book}: sheet `{table.sheet}` taken as the {key}."]
 
 
 def _score_name(

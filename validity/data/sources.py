@@ -1,6 +1,5 @@
 """Find and read the files that a data set names."""
 
-import glob
 import hashlib
 import os
 from collections.abc import Sequence
@@ -11,15 +10,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from validity.data.beside import LEVELS, key_of, tables_beside
-from validity.data.columns import header_names
+from validity.data.beside import key_of, tables_beside
+from validity.data.columns import LEVELS, header_names
+from validity.data.folders import files_under, matching
+from validity.data.folders import shown as shown
 from validity.data.logs import Logs, holds_logs, read_logs
 from validity.data.spec import DataSpec
 from validity.data.tables.formats import SUFFIXES, stem_of, suffix_of
 from validity.data.tables.frames import from_frame
 from validity.data.tables.input_table import InputTable
-from validity.data.tables.reading import read_table
-from validity.files import sha256_of
+from validity.data.tables.reading import read_results, read_table
+from validity.files import confined, sha256_of
 from validity.problems import InputError, Problem, Problems, listed, nearest
 from validity.record import Input
 
@@ -44,8 +45,8 @@ class Reading:
         )
 
 
-def read_frame(frame: pd.DataFrame, name: str) -> Reading:
-    table = from_frame(frame, name)
+def read_frame(frame: pd.DataFrame, name: str, spec: DataSpec) -> Reading:
+    table = from_frame(frame, name, header_names(spec))
     rows = np.sort(pd.util.hash_pandas_object(table.frame, index=False).to_numpy())
     digest = hashlib.sha256(rows.tobytes()).hexdigest()
     return Reading([table], [Input(path=name, sha256=digest, rows=len(table.frame))])
@@ -70,7 +71,7 @@ class Sources:
         logs = []
         for path in dict.fromkeys(paths):
             with problems.gather("results"):
-                if holds_logs(path):
+                if holds_logs(path, self.base):
                     logs.append(path)
                 else:
                     reading += self._folder(path) if path.is_dir() else self._file(path)
@@ -91,23 +92,26 @@ class Sources:
     def attributes(self, written: str, key: str) -> Reading:
         """An `items` or `systems` table."""
         path = self.base / written
-        if not path.is_file():
+        if not os.path.isfile(confined(path)):  # noqa: PTH113 - False for an absurd name
             raise InputError(self._missing(written))
-        return self._read(path, header_names(self.spec, [key]), None)
+        return self._file(path, key)
 
-    def _file(self, path: Path) -> Reading:
-        return self._read(path, header_names(self.spec), self.spec.sheet)
-
-    def _read(self, path: Path, wanted: set[str], sheet: str | None) -> Reading:
-        name = shown(path, self.base)
-        table = read_table(path, name, wanted, encoding=self.spec.encoding, sheet=sheet)
-        return Reading([table], [Input(path=name, sha256=sha256_of(path), rows=len(table.frame))])
+    def _file(self, path: Path, key: str | None = None) -> Reading:
+        """Results, or the attributes of the `key`."""
+        spec, name = self.spec, shown(path, self.base)
+        if key:
+            wanted = header_names(spec, [key])
+            tables = [read_table(path, name, wanted, encoding=spec.encoding, title=f"{key}s")]
+        else:
+            tables = read_results(path, name, spec)
+        rows = sum(len(table.frame) for table in tables)
+        return Reading(tables, [Input(path=name, sha256=sha256_of(path), rows=rows)])
 
     def _logs(self, paths: Sequence[Path]) -> Reading:
         values = {text: np.nan if n is None else n for text, n in self.spec.score_values.items()}
         logs = read_logs(paths, metric=self.spec.log_metric, base=self.base, values=values)
         # JSON among logs is mostly the harness's own, and their notes account for the rest.
-        others = [file for path in paths if path.is_dir() for file in _tables_under(path)]
+        others = [file for path in paths if path.is_dir() for file in self._tables_under(path)]
         others = [file for file in others if "json" not in suffix_of(file)]
         inputs = [
             Input(path=shown(path, self.base), sha256=sha256_of(path), rows=None)
@@ -118,19 +122,21 @@ class Sources:
 
     def _matching(self, written: str) -> tuple[list[Path], list[Path]]:
         """All that a name or a glob stands for, and those of them that may be results."""
-        path = self.base / written
-        if os.path.exists(path):  # noqa: PTH110 - unlike pathlib, this is False for an absurd name
-            if not (path.is_dir() or path.is_file()):
-                raise InputError(Problem(f"`{written}` is not a regular file.", "Save it as one."))
-            return [], [path]
-        found = glob.glob(written, root_dir=self.base, recursive=True)  # noqa: PTH207 - may be absolute
-        if not found:
+        paths = matching(written, self.base)
+        if not paths:
             raise InputError(self._missing(written))
-        paths = [self.base / name for name in sorted(found)]
-        return paths, self._without_attributes(paths)
+        if paths != [self.base / written]:
+            return paths, self._without_attributes([p for p in paths if p.is_dir() or p.is_file()])
+        if not (paths[0].is_dir() or paths[0].is_file()):
+            raise InputError(Problem(f"`{written}` is not a regular file.", "Save it as one."))
+        return [], paths
+
+    def _tables_under(self, folder: Path) -> list[Path]:
+        files = sorted(files_under(folder, self.base))
+        return [p for p in files if suffix_of(p) in SUFFIXES and p.is_file() and p.name[0] != "~"]
 
     def _folder(self, folder: Path) -> Reading:
-        files, name = _tables_under(folder), shown(folder, self.base)
+        files, name = self._tables_under(folder), shown(folder, self.base)
         named = [path for path in files if path.parent == folder and stem_of(path) == "results"]
         if not (tables := named or self._without_attributes(files)):
             mend = "Name a CSV, TSV, xlsx, Parquet or JSON file, or a folder that holds some."
@@ -147,7 +153,7 @@ class Sources:
     def _missing(self, written: str) -> Problem:
         path = self.base / written
         try:
-            beside = [other.name for other in path.parent.iterdir()]
+            beside = [other.name for other in confined(path.parent).iterdir()]
         except (OSError, ValueError):
             beside = []
         if (match := nearest(path.name, beside)) is not None:
@@ -156,22 +162,6 @@ class Sources:
             folder = os.path.normpath(self.base)
             mend = f"Check the name. Paths start from `{folder}` (see `data_dir`, `--data-dir`)."
         return Problem(f"There is no file `{written}`.", mend)
-
-
-def _tables_under(folder: Path) -> list[Path]:
-    return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if suffix_of(path) in SUFFIXES and path.is_file() and path.name[0] not in ".~"
-    ]
-
-
-def shown(path: Path, base: Path) -> str:
-    """A path as records and messages give it: relative, and with forward slashes."""
-    try:
-        return Path(os.path.relpath(path, base)).as_posix()
-    except ValueError:  # on another drive
-        return path.as_posix()
 
 
 def name_of(results: Path) -> str:

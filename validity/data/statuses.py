@@ -74,6 +74,11 @@ def is_ok(name: str, spec: DataSpec) -> bool:
     return key in OK_STATUSES or _reason(name) in _ENDED or key in map(status_key, spec.ok_statuses)
 
 
+def tells_of_reply(name: str) -> bool:
+    """As `stop` does, it says how the reply ended, and nothing of its grading."""
+    return _reason(name) in _ENDED
+
+
 def is_outage(name: str) -> bool:
     """Whether the status itself tells of an error, or of a reply that was cut off."""
     return bool(

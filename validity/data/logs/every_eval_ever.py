@@ -43,7 +43,7 @@ def _from_aggregate(source: Source) -> list[Log]:
     if samples is None and not path.is_absolute() and ".." not in path.parts:
         # The path starts at the root of the datastore, which is some folder above.
         places = (folder / path for folder in source.path.parents)
-        samples = next((source.sources.at(place) for place in places if place.is_file()), None)
+        samples = next(source.sources.among(places), None)
     if samples is None:
         raise source.no_items(
             "It holds Every Eval Ever totals, and no file of samples lies beside it.",

@@ -1,40 +1,35 @@
 """Walks files and folders, hands each log to its reader, and accounts for every file."""
 
-import os
 import re
 import shlex
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from validity.data.folders import files_under
 from validity.data.logs.log import Log, Reader, text
 from validity.data.logs.notes import grouped
 from validity.data.logs.recognise import READERS, is_archive, recognise
 from validity.data.logs.runs import without_copies
 from validity.data.logs.source import NoItems, Source, Sources
 from validity.data.logs.table import Logs, tabulate
+from validity.files import confined
 from validity.problems import InputError, Problem, Problems, counted, listed
 
-MOST_FILES = 1_000_000
-
 _TABLES = {".csv", ".tsv", ".xlsx", ".parquet", ".json", ".jsonl"}
-_RECORD = re.compile(rb'\W*"format":\s*\d+,\s*"version":')
-_REPORT = {"audit.json", "report.html", "report.md", "report.pdf", "figures", "tables"}
 # Hidden files, met only where the user names the hidden folder that holds them.
 _DEEPEVAL_RUNS = {".latest_test_run.json", ".latest_run_full.json"}
 _KNOWN = f"Logs of {listed([reader.harness for reader in READERS], len(READERS))} are read."
 
 
-def holds_logs(path: Path) -> bool:
+def holds_logs(path: Path, base: Path = Path()) -> bool:
     """Whether a file or folder holds harness logs, judged by content.
 
     An archive with no table beside it counts, so that `read_logs` can say how to unpack it.
     """
     archives = tables = False
-    for source in _walk(path, Sources(path), Problems()):
+    for source in _walk(path, Sources(base), Problems()):
         if recognise(source):
             return True
         archives = archives or is_archive(source)
@@ -54,7 +49,7 @@ def read_logs(
     `metric` picks what becomes `score`, and `values` gives the number for each grade in words.
     """
     sources, problems = Sources(base), Problems()
-    named = {sources.at(path) for path in paths if path.is_file()}
+    named = {sources.at(path) for path in paths if confined(path).is_file()}
     found: set[Source] = set()
     for path in paths:
         within = set(_walk(path, sources, problems))
@@ -112,44 +107,14 @@ def read_logs(
 
 
 def _walk(path: Path, sources: Sources, problems: Problems) -> Iterator[Source]:
-    """Every file that is not hidden or in a report of ours. Linked folders are entered once."""
-    if path.is_file():
+    if confined(path).is_file():
         yield sources.at(path)
-    if not path.is_dir():
-        return
-
-    def refuse(error: OSError) -> None:
-        name = sources.at(Path(error.filename)).name
-        problems.append(Problem("The folder may not be read.", "Change its permissions.", name))
-
-    entered: set[Path] = set()
-    count = 0
-    for root, folders, files in os.walk(path, onerror=refuse, followlinks=True):
-        folder = Path(root).resolve()
-        if folder in entered:
-            folders.clear()
-            continue
-        entered.add(folder)
-        ours = _REPORT if "audit.json" in files and _is_record(folder, sources) else set()
-        folders[:] = sorted(n for n in set(folders) - ours if not n.startswith((".", "__MACOSX")))
-        if (count := count + len(files)) > MOST_FILES:
-            cause = f"The folder holds more than the limit of {MOST_FILES:,} files."
-            raise sources.at(path).error(cause, "Name the folders that hold the logs.")
-        for name in sorted(set(files) - ours):
-            if not name.startswith(".") or name in _DEEPEVAL_RUNS:
-                source = sources.at(folder / name)
-                if source.path.is_file():
-                    yield source
-                elif not source.path.exists():
-                    cause = "It links to a file that is not there."
-                    problems.append(Problem(cause, "Restore or remove it.", source.name))
-
-
-def _is_record(folder: Path, sources: Sources) -> bool:
-    source = sources.at(folder / "audit.json")
-    with suppress(OSError, EOFError, zlib.error):
-        return source.path.is_file() and bool(_RECORD.match(source.head(200)))
-    return False
+    for file in files_under(path, sources.base, _DEEPEVAL_RUNS) if path.is_dir() else ():
+        if file.is_file():
+            yield sources.at(file)
+        elif not file.exists():
+            cause = "It links to a file that is not there."
+            problems.append(Problem(cause, "Restore or remove it.", sources.at(file).name))
 
 
 def _not_a_log(source: Source) -> Problem:

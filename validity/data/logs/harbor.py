@@ -25,7 +25,7 @@ from validity.data.logs.log import (
     number_runs,
     text,
 )
-from validity.data.logs.source import Source
+from validity.data.logs.source import Source, listing
 from validity.data.logs.trials import (
     MOST_PLANNED,
     NOT_RUN,
@@ -88,7 +88,7 @@ def _job(source: Source, summary: Any) -> _Job:
     listed = from_summary(summary)
     names = {result.name for result in listed}
     trials = list(summary.get("trial_results") or [])
-    for folder in sorted(source.path.parent.glob("[!.]*/")) if in_place else ():
+    for folder in listing(source.path.parent, "[!.]*/") if in_place else ():
         if not (folder.name in names or "__" in folder.name or (folder / "trial.log").exists()):
             continue
         if file := source.beside(f"{folder.name}/result.json"):
@@ -118,7 +118,7 @@ def _loose_trials(source: Source, first: Any) -> _Job:
     trials = [first]
     if source.stem == "result":
         _pass_over(source)
-        for folder in sorted(source.path.parent.parent.glob("[!.]*/")):
+        for folder in listing(source.path.parent.parent, "[!.]*/"):
             file = found(source, folder / "result.json")
             if not file or file.path in source.sources.read:
                 continue
@@ -135,7 +135,7 @@ def _pass_over(file: Source) -> None:
     """The other files of a trial are not results."""
     folder = file.path.parent
     own = [folder / name for name in ("config.json", "lock.json", "trial.log", "exception.txt")]
-    own += [path for name in TRIAL_FOLDERS for path in (folder / name).rglob("*")]
+    own += [path for name in TRIAL_FOLDERS for path in listing(folder / name, "**/*")]
     file.sources.needless.update(own)
 
 

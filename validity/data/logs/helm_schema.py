@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 
 from validity.data.logs.log import dig, text
-from validity.data.logs.source import Source
+from validity.data.logs.source import Source, listing
 from validity.problems import quoted
 
 Main = tuple[str, str]
@@ -34,8 +34,8 @@ def _summarized(run: Source) -> dict[str, list[Main]]:
     """It lies in `runs/SUITE/`, beside the run's folder, or in `releases/RELEASE/`."""
     found = [run.beside("schema.json") or run.beside("../schema.json")]
     if not found[0] and run.path.parent.parent.parent.name == "runs":
-        paths = sorted(run.path.parents[3].glob("releases/[!.]*/schema.json"))
-        found = [run.sources.at(path) for path in paths]
+        releases = listing(run.path.parents[3] / "releases")
+        found = [*run.sources.among(release / "schema.json" for release in releases)]
     schema: dict[str, list[Main]] = defaultdict(list)
     for source in filter(None, found):
         with source.taken_as("HELM"):

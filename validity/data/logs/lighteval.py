@@ -54,7 +54,7 @@ def read(source: Source) -> list[Log]:
         folders = [source.path.parent, source.path.parent.parent]
         folders += _mirrors(source.path.parent.parent, "details", "results")
         paths = [folder / f"results_{source.stamp}.json" for folder in folders]
-        summary = next((source.sources.at(path) for path in paths if path.is_file()), None)
+        summary = next(source.sources.among(paths), None)
         return [_read_task(source, summary)]
     tasks = source.summary["results"]
     folders = [source.path.parent, *_mirrors(source.path.parent, "results", "details")]

@@ -4,7 +4,7 @@ import gzip
 import json
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,6 +15,8 @@ from typing import Any
 
 import numpy as np
 
+from validity.data.folders import allowed
+from validity.files import confined
 from validity.problems import InputError, Problem
 
 MOST_BYTES = 2 * 2**30
@@ -47,14 +49,17 @@ class Sources:
         # Links are not followed here: a model cache keeps the telling name on the link.
         path = path.parent.resolve() / path.name
         if path not in self._known:
-            self._known[path] = Source(path, self)
+            self._known[path] = Source(confined(path), self)
         return self._known[path]
 
     def inside(self, folder: Path) -> list["Source"]:
         if folder not in self._listings:
-            paths = sorted(folder.glob("[!.]*"))
-            self._listings[folder] = [self.at(path) for path in paths if path.is_file()]
+            self._listings[folder] = list(self.among(listing(folder)))
         return self._listings[folder]
+
+    def among(self, paths: Iterable[Path]) -> Iterator["Source"]:
+        """Those that are there. Nobody named them, so one outside a confinement is passed over."""
+        return (self.at(path) for path in paths if allowed(path) and path.is_file())
 
 
 @dataclass(eq=False)
@@ -93,7 +98,7 @@ class Source:
 
     def beside(self, name: str) -> "Source | None":
         paths = (self.path.parent / name, self.path.parent / f"{name}.gz")
-        return next((self.sources.at(path) for path in paths if path.is_file()), None)
+        return next(self.sources.among(paths), None)
 
     def siblings(self) -> list["Source"]:
         return self.sources.inside(self.path.parent)
@@ -203,6 +208,11 @@ class Source:
             cause = f"It is cut short, or is not valid JSON ({error.msg.removesuffix(' at')})."
             within_archive = isinstance(text, bytes)
             raise self.error(cause, line=None if within_archive else line or error.lineno) from None
+
+
+def listing(folder: Path, pattern: str = "[!.]*") -> list[Path]:
+    """What a reader finds by itself, which is nothing outside a confinement."""
+    return sorted(filter(allowed, folder.glob(pattern))) if allowed(folder) else []
 
 
 def _too_deep(data: bytes) -> bool:

@@ -17,7 +17,7 @@ from validity.data.logs.log import (
     number,
     ratio,
 )
-from validity.data.logs.source import Source
+from validity.data.logs.source import Source, listing
 from validity.data.logs.swe_bench_splits import Run, by_split, instance_row, split_of_folder
 from validity.problems import listed
 
@@ -149,9 +149,9 @@ def whole_runs(logs: list[Run]) -> Noted:
 def _join_reports(parts: list[Run]) -> Run:
     first = min(parts, key=lambda part: part.source.path)
     rows = [row for part in parts for row in part.rows]
-    folder = first.source.path.parent.parent
-    if len(parts) == len(list(folder.glob("[!.]*/report.json"))):
-        started = {path.parent.name for path in folder.glob("[!.]*/run_instance.log")}
+    folders = listing(first.source.path.parent.parent, "[!.]*/")
+    if len(parts) == sum(bool(listing(folder, "report.json")) for folder in folders):
+        started = {folder.name for folder in folders if listing(folder, "run_instance.log")}
         unreported = sorted(started - {row.item for row in rows})
         rows += [instance_row(item, False, "error") for item in unreported]
     note = (

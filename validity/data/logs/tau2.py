@@ -24,7 +24,7 @@ from validity.data.logs.log import (
     text,
 )
 from validity.data.logs.reported import TOLERANCE
-from validity.data.logs.source import Source
+from validity.data.logs.source import Source, listing
 from validity.data.logs.trials import (
     SAMPLING,
     Trial,
@@ -57,7 +57,7 @@ def read(source: Source) -> list[Log]:
         raise source.no_items("This tau2-bench run holds no simulations.", "Resume the run.")
     if source.stem == "results":
         for name in ("artifacts", "tasks", _DISCARDED):
-            source.sources.needless.update((source.path.parent / name).rglob("*"))
+            source.sources.needless.update(listing(source.path.parent / name, "**/*"))
 
     tasks = {identifier(task["id"], "id"): _task_hash(task) for task in file.get("tasks") or []}
     trials = [_row(simulation, file.get("timestamp")) for simulation in simulations]

@@ -6,6 +6,7 @@ from itertools import permutations
 import numpy as np
 
 from validity.data.cells import Labels, as_numbers, column_key
+from validity.data.columns import ALIASES
 from validity.data.pasting import commas, flag, paste
 from validity.data.spec import DataSpec
 from validity.data.tables.column_kinds import is_numbering, is_prose, is_shared, names, words_of
@@ -16,14 +17,17 @@ from validity.stats.arrays import Floats, combine
 _NAME_IT = "`columns: {score: NAME}` (`--column score=NAME`)"
 
 
-def mapping(spec: DataSpec, ours: str, *theirs: str, lower: bool = False) -> str:
+def mapping(
+    spec: DataSpec, ours: str, *theirs: str, lower: bool = False, also: Mapping[str, str] = {}
+) -> str:
     """How to map a column. The line keeps what `columns` already maps."""
     kept = {key: given for key, given in spec.columns.items() if column_key(key) != ours}
-    columns = {**kept, ours: list(theirs)}
+    added = {ours: list(theirs)} | {key: [name] for key, name in also.items()}
+    columns = kept | added
     keys: dict[str, object] = {
         "columns": {key: given[0] if len(given) == 1 else given for key, given in columns.items()}
     }
-    flags = [flag("column", f"{ours}={commas(theirs)}")]
+    flags = [flag("column", f"{key}={commas(given)}") for key, given in added.items()]
     if lower:
         metrics = spec.model_dump(mode="json", exclude_defaults=True).get("metrics", {})
         keys["metrics"] = metrics | {ours: metrics.get(ours, {}) | {"higher_is_better": False}}
@@ -89,7 +93,7 @@ def _mend_for_score(table: InputTable, spec: DataSpec, taken: Collection[str]) -
         name = written[marks[0]]
         # Some write a loss with a minus sign, so that more is better.
         lower = names("loss", name) and bool((numbers[marks[0]] > 0).any())
-        line = mapping(spec, "score", name, lower=lower)
+        line = mapping(spec, "score", name, lower=lower, also=_nested_keys(table))
         if misspelt or named:
             return f"Name it: {line}."
         return f"If it is `{name}`, and higher is better: {line}."
@@ -100,6 +104,18 @@ def _mend_for_score(table: InputTable, spec: DataSpec, taken: Collection[str]) -
         f"{_NAME_IT}. If each is a system, an item or a criterion, give each a row, with the "
         "columns `system`, `item` and `score`."
     )
+
+
+def _nested_keys(table: InputTable) -> dict[str, str]:
+    """The one dotted path that ends in a usual name, for each key that the table lacks."""
+    found = {}
+    for ours in ("system", "item"):
+        endings = tuple(f".{name}" for name in (ours, *ALIASES[ours]))
+        paths = [key for key in table.headers if key.endswith(endings)]
+        paths = [key for key in paths if not is_prose(table.labels(key))] or paths
+        if ours not in table.frame and len(paths) == 1:
+            found[ours] = table.headers[paths[0]]
+    return found
 
 
 def _numbers(table: InputTable, columns: Sequence[str], *, stray: float) -> dict[str, Floats]:

@@ -7,13 +7,14 @@ ones are ever decoded. That keeps `007` as it is, in a fraction of the time and 
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from validity.data.cells import Labels, labelled
+from validity.files import confined
 from validity.stats.arrays import Codes
 
 MOST_ROWS = 100_000_000
@@ -27,9 +28,20 @@ class TooManyRows(ValueError):
     """The file is past `MOST_ROWS`."""
 
 
+class Cells(NamedTuple):
+    """A column as it was written: a code for each row, and the text of each code."""
+
+    codes: Codes
+    texts: list[str]
+
+    def labels(self) -> Labels:
+        guarded = (t[1:] if t[:1] == "'" and FORMULA.match(t) else t for t in self.texts)
+        return labelled(self.codes, list(guarded))
+
+
 def read_columns(
     path: Path, encoding: str, separator: str, above: int, start: Sequence[Sequence[str]]
-) -> list[Labels]:
+) -> list[Cells]:
     """The columns under a header, which has `above` rows above it and is the first of `start`.
 
     One spare column catches an overlong row wherever it falls, and forgives a stray separator.
@@ -43,7 +55,7 @@ def read_columns(
     while True:
         parts: list[list[tuple[Codes, NDArray[Any]]]] = [[] for _ in widths]
         with pd.read_csv(
-            path,
+            confined(path),
             compression="gzip" if path.suffix.lower() == ".gz" else None,
             sep=separator,
             encoding=encoding.removesuffix("-sig"),  # pandas skips the mark, and needs no decoder
@@ -96,7 +108,7 @@ def _distinct(cells: NDArray[Any]) -> tuple[Codes, NDArray[Any]]:
     return codes.astype(np.min_scalar_type(-count - 1)), cells[places]
 
 
-def _joined(parts: list[tuple[Codes, NDArray[Any]]]) -> Labels:
+def _joined(parts: list[tuple[Codes, NDArray[Any]]]) -> Cells:
     places, unique = _distinct(np.concatenate([cells for _, cells in parts]))
     starts = np.cumsum([0, *(len(cells) for _, cells in parts)])
     codes = np.concatenate(
@@ -105,6 +117,4 @@ def _joined(parts: list[tuple[Codes, NDArray[Any]]]) -> Labels:
     texts = (
         unique.tolist() if unique.dtype == object else [cell.decode() for cell in unique.tolist()]
     )
-    return labelled(
-        codes, [text[1:] if text[:1] == "'" and FORMULA.match(text) else text for text in texts]
-    )
+    return Cells(codes, texts)

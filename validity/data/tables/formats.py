@@ -26,9 +26,12 @@ def stem_of(path: Path) -> str:
 
 
 def detected(content: bytes) -> CharsetMatch | None:
-    """Text as editors and spreadsheets save it."""
-    known = ["utf_8", "utf_16", "cp1252"]
-    return from_bytes(content, cp_isolation=known, preemptive_behaviour=False).best()
+    """Text as editors and spreadsheets save it: in the strictest of these that fits it."""
+    known = ["utf_8", "utf_16", "cp949", "cp1252"]
+    # Left to judge how much it is like prose, the library finds `−1` odder than its garbled form.
+    return from_bytes(
+        content, steps=1, chunk_size=1, cp_isolation=known, preemptive_behaviour=False
+    ).best()
 
 
 def opened(path: Path) -> IO[bytes]:
@@ -50,8 +53,9 @@ def encoding_of(path: Path, name: str, declared: str | None) -> tuple[str, list[
         return "utf-8-sig", []
     if (best := detected(content)) is None:
         raise UnicodeError
-    note = "read as Windows-1252 text. If names look wrong, set `encoding`."
-    return best.encoding.replace("utf_8", "utf-8-sig"), [note] * (best.encoding == "cp1252")
+    guess = {"cp1252": "Windows-1252", "cp949": "Korean (CP949)"}.get(best.encoding)
+    notes = [f"read as {guess} text. If names look wrong, set `encoding`."] if guess else []
+    return best.encoding.replace("utf_8", "utf-8-sig"), notes
 
 
 def refuse_unpacked(name: str, size: int) -> None:

@@ -16,7 +16,11 @@ def header_among(rows: Sequence[Sequence[Any]], wanted: Collection[str]) -> tupl
     if any(known for known, _, _ in rated):
         known, _, at = max(rated, key=lambda r: (r[0], r[1] > 1, r[2]))
         return known, len(keys[-at]), at
-    return max(rated, default=(0, 0, 0))
+    # R and pandas leave the corner blank, above the rows' names.
+    corners = [len(row) > 1 and not text_of(row[0]) and all(map(text_of, row[1:])) for row in rows]
+    return max(
+        ((0, n + c, at) for (_, n, at), c in zip(rated, corners, strict=True)), default=(0, 0, 0)
+    )
 
 
 def notes_on_title(rows: Iterable[Sequence[Any]]) -> list[str]:

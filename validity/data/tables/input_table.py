@@ -19,7 +19,9 @@ class InputTable:
     frame: pd.DataFrame
     headers: Mapping[str, str]  # as written
     notes: tuple[str, ...] = ()
-    other_sheets: tuple[str, ...] = ()  # that hold something
+    workbook: str | None = None  # its name, with the sheet that was read and all that are filled
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
 
     def labels(self, column: str) -> Labels:
         return as_labels(self.frame[column])

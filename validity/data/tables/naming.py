@@ -11,6 +11,7 @@ from validity.data.spec import DataSpec
 from validity.data.tables.column_hints import which_of
 from validity.data.tables.column_kinds import is_prose, is_shared
 from validity.data.tables.input_table import InputTable
+from validity.data.tables.spellings import whole_ids
 from validity.problems import InputError, Problems, quoted, suggest
 from validity.stats.arrays import combine, per_group
 
@@ -63,7 +64,12 @@ def name_columns(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins
         elif candidates and ours in ("system", "item", "score"):
             problems.append(which_of(table, spec, ours, candidates, _systems(table, sources)))
     problems.raise_any()
-    ours_added = {ours: _joined(table, names) for ours, names in sources.items()}
+    ours_added = {
+        ours: _joined(table, names, whole=ours == "item") for ours, names in sources.items()
+    }
+    for key in ("item", "run"):
+        if (ids := ours_added.get(key, table.frame.get(key))) is not None:
+            ours_added[key] = whole_ids(as_labels(pd.Series(ids)))
     return table.with_columns(ours_added), sources
 
 
@@ -79,7 +85,8 @@ def with_ids(table: InputTable, key: str, origins: list[str]) -> tuple[InputTabl
             raise InputError(table.problem(f"There is no column `{key}` to join on.", mend))
         if origins != [key]:
             table = table.noted(f"column `{table.headers[origins[0]]}` taken as `{key}`.")
-    ids = pd.Series(as_labels(pd.Series(_joined(table, origins))))
+    labels = as_labels(pd.Series(_joined(table, origins, whole=key == "item")))
+    ids = pd.Series(whole_ids(labels) if key == "item" else labels)
     for wrong, cause in (
         (ids == "", "The row has no {key}."),
         (ids.duplicated(), "The {key} `{id}` is listed twice."),
@@ -114,10 +121,10 @@ def _id_or_text(table: InputTable, candidates: list[str], sources: Origins) -> s
     return ids[0]
 
 
-def _joined(table: InputTable, names: list[str]) -> "Labels | pd.Series[float]":
+def _joined(table: InputTable, names: list[str], *, whole: bool) -> "Labels | pd.Series[float]":
     if len(names) == 1:
         return table.frame[names[0]]
-    parts = [table.labels(name) for name in names]
+    parts = [whole_ids(table.labels(name)) if whole else table.labels(name) for name in names]
     codes, size = combine([part.codes for part in parts])
     pieces = [part.categories[per_group(codes, part.codes, size)] for part in parts]
     return labelled(codes, ["/".join(row) if any(row) else "" for row in zip(*pieces, strict=True)])

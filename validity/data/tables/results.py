@@ -1,8 +1,10 @@
 """Tables of results, each as its author laid it out → one frame with our columns."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,8 +16,9 @@ from validity.data.tables.column_hints import no_score
 from validity.data.tables.formats import stem_of
 from validity.data.tables.input_table import InputTable
 from validity.data.tables.naming import Origins, name_columns
+from validity.data.tables.spellings import spelt_alike
 from validity.data.tables.totals import without_summary_rows
-from validity.data.tables.wide import lengthened
+from validity.data.tables.wide import lengthened, with_items
 from validity.problems import InputError, Problem, Problems, listed
 
 
@@ -26,6 +29,7 @@ class Results:
     tables: list[InputTable]
     mapped: Origins  # by the user, or by a usual name
     origins: Origins  # those, and the columns that bear our names or stand for systems
+    notes: list[str]  # beyond those of the tables
 
 
 def results_of(tables: Sequence[InputTable], spec: DataSpec) -> Results:
@@ -42,33 +46,76 @@ def results_of(tables: Sequence[InputTable], spec: DataSpec) -> Results:
             for key, theirs in (kept | named | wide).items():
                 origins[key] = list(dict.fromkeys([*origins.get(key, []), *theirs]))
     problems.raise_any()
-    long = [_with_system(table) for table in long]
+    long = _with_systems(long)
     frame = _stacked([t.with_columns({FILE: constant(t.name, len(t.frame))}).frame for t in long])
     given = frozenset(map(str, frame)) - {FILE}
     for key in (*KEYS, "status"):
         frame[key] = as_labels(frame[key]) if key in frame else constant("", len(frame))
-    return Results(frame, given, long, mapped, origins)
+    frame, notes = spelt_alike(frame, spec)
+    return Results(frame, given, long, mapped, origins, notes)
 
 
 def _long_form(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins, list[str]]:
     """With what our columns were made from, and the systems' columns of a wide table."""
     table, mapped = name_columns(table, spec)
-    table, systems = lengthened(table, spec, mapped) if spec.layout == "wide" else (table, [])
+    systems: list[str] = []
+    if spec.layout == "wide":
+        table, mapped = with_items(table, mapped)
+        table, systems = lengthened(table, spec, mapped)
     if "score" not in table.frame and not set(map(column_key, spec.metrics)) - {"score"}:
         taken = [*ALIASES, *spec.design, *(name for names in mapped.values() for name in names)]
         raise InputError(no_score(table, spec, set(map(column_key, taken))))
     return without_summary_rows(table, spec), mapped, systems
 
 
-def _with_system(table: InputTable) -> InputTable:
-    if "system" in table.frame:
-        return table
-    system = stem_of(Path(table.name)).strip("<>")
-    if system in ("results", "scores") and Path(table.name).parent.name not in ("", ".."):
-        system = Path(table.name).parent.name  # a folder per system
-    return table.with_columns({"system": constant(system, len(table.frame))}).noted(
-        f"no column `system`, so all rows are taken to be of one system, `{system}`."
-    )
+def _with_systems(tables: list[InputTable]) -> list[InputTable]:
+    """A table with no column `system` is of one, which its sheet, file or folder names."""
+    unnamed = [table for table in tables if "system" not in table.frame]
+    systems = {table: _own_name(table) for table in unnamed}
+    # Namesakes with the same items are of two systems. Unless a folder's files have them too.
+    if _overlap(unnamed, systems.__getitem__) and not _overlap(unnamed, _folder):
+        folders = [_folder(table) for table in unnamed]
+        shared = set.intersection(*map(set, folders))
+        for table, parts in zip(unnamed, folders, strict=True):
+            systems[table] = "/".join(p for p in parts if p not in shared) or systems[table]
+    return [
+        table.with_columns({"system": constant(systems[table], len(table.frame))}).noted(
+            f"no column `system`, so all rows are taken to be of one system, `{systems[table]}`."
+        )
+        if table in systems
+        else table
+        for table in tables
+    ]
+
+
+def _own_name(table: InputTable) -> str:
+    if table.sheet and table.name != table.workbook:  # one of several sheets
+        return table.sheet
+    stem, folder = stem_of(Path(table.name)).strip("<>"), Path(table.name).parent.name
+    return folder if stem in ("results", "scores") and folder not in ("", "..") else stem
+
+
+def _folder(table: InputTable) -> tuple[str, ...]:
+    return Path(table.workbook or table.name).parent.parts
+
+
+def _overlap(tables: list[InputTable], group: Callable[[InputTable], object]) -> bool:
+    """Whether two tables of one group have a row with the same keys."""
+    groups = defaultdict(list)
+    for table in tables:
+        groups[group(table)].append(table)
+    for own in (own for own in groups.values() if len(own) > 1):
+        rows = np.concatenate([_keys(table) for table in own])
+        if len(np.unique(rows)) < len(rows):
+            return True
+    return False
+
+
+def _keys(table: InputTable) -> Any:
+    """A hash for each distinct key."""
+    blank = constant("", len(table.frame))
+    keys = pd.DataFrame({key: table.labels(key) if key in table.frame else blank for key in KEYS})
+    return pd.util.hash_pandas_object(keys, index=False).unique()
 
 
 def _stacked(frames: list[pd.DataFrame]) -> pd.DataFrame:
