@@ -18,6 +18,7 @@ from validity.checks.core.options import Setting
 from validity.data.bare import load_bare, notes_on_tables
 from validity.data.load import Frames
 from validity.data.spec import DataSpec
+from validity.data.tables.frames import as_pandas
 from validity.engine.audit.binding import link_entry
 from validity.engine.audit.reading import Run
 from validity.engine.audit.run import run_audit
@@ -59,6 +60,7 @@ def audit(
         raise InputError(
             Problem("`data` maps names to data sets.", 'Write `data={"main": frame}`.')
         )
+    argument = as_pandas(argument)
     if not isinstance(argument, Mapping | pd.DataFrame | str | os.PathLike):
         mend = "Give a path, a mapping or a frame. A folder or a glob names several files."
         raise InputError(Problem(f"An argument cannot be a {type(argument).__name__}.", mend))
@@ -166,6 +168,7 @@ def _day(given: object) -> date:
 
 def _split(data: Data) -> tuple[dict[str, Any], Frames]:
     """A data set's keys, and the frames that stand in for its files."""
+    data = as_pandas(data)
     if not isinstance(data, pd.DataFrame | Mapping | str | os.PathLike):
         raise InputError(
             Problem(
@@ -173,6 +176,7 @@ def _split(data: Data) -> tuple[dict[str, Any], Frames]:
             )
         )
     given: dict[str, Any] = dict(data) if isinstance(data, Mapping) else {"results": data}
+    given = {key: as_pandas(value) for key, value in given.items()}
     frames = {key: given.pop(key) for key in _FILES if isinstance(given.get(key), pd.DataFrame)}
 
     def plain(value: Any) -> Any:
