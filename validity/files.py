@@ -75,7 +75,8 @@ def locked(folder: Path, progress: Callable[[str], None]) -> Iterator[None]:
     """One writer at a time in a folder. The system frees the lock of one that is killed."""
     from filelock import FileLock, UnixFileLock
 
-    new, lock = not folder.exists(), FileLock(folder / LOCK)
+    new = [path for path in (folder, *folder.parents) if not path.exists()]
+    lock = FileLock(folder / LOCK)
     folder.mkdir(parents=True, exist_ok=True)
     progress("Waiting for any other run that writes to this folder")
     try:
@@ -87,9 +88,9 @@ def locked(folder: Path, progress: Callable[[str], None]) -> Iterator[None]:
                 if isinstance(lock, UnixFileLock):  # the other kinds remove their own
                     (folder / LOCK).unlink(missing_ok=True)
     finally:
-        if new:
-            with suppress(OSError):
-                folder.rmdir()  # only if nothing was written
+        with suppress(OSError):
+            for path in new:
+                path.rmdir()  # only if nothing was written
 
 
 def write_files(contents: Mapping[Path, str | bytes]) -> None:
