@@ -136,6 +136,27 @@ def test_verify_quotes_nothing_from_a_file_whose_hash_it_was_not_given(run, path
     assert run("verify", RECORD, "--within", "vendor").status == 2
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda written: written["data"]["main"].update(results=["../../buyer/logs"]),
+        lambda written: written["claims"]["recorded"]["evidence"].append(
+            {"check": "contamination", "text": "item", "ngram": 1, "corpus": "../../buyer"}
+        ),
+    ],
+)
+def test_logs_and_a_corpus_are_guarded_as_tables_are(run, change):
+    shutil.copytree(Path(__file__).parents[1] / "data/logs/samples/simpleaudit", "buyer/logs")
+    edit(lambda record: change(record["argument"]), RECORD)
+    outcome = json.loads(run("verify", RECORD, "--json").out)
+    assert {(d["kind"], d["recomputed"]) for d in outcome["discrepancies"]} == {
+        ("input", "present")
+    }
+    send(json.loads(RECORD.read_bytes())["argument"])
+    for command in ("verify", RECORD), ("audit", ARGUMENT):
+        assert "leads outside `vendor`" in run(*command, "--within", "vendor").text
+
+
 def test_verify_quotes_nothing_from_a_table_beside_the_inputs(run):
     Path("vendor/evidence/items.csv").write_text(f"item\n{PRIVATE}\n{PRIVATE}\n")
     done = run("verify", RECORD)
