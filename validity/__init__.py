@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from validity.checks.core.check import Check
     from validity.checks.core.measurement import Bar, Measurement, Table, Untested
     from validity.checks.core.options import Column, Options
+    from validity.checks.core.unknowns import Exposure
     from validity.checks.core.wording import Result, Wording
     from validity.data.scope import Scope
     from validity.engine.api import audit, check
@@ -27,6 +28,7 @@ __all__ = [
     "Bar",
     "Check",
     "Column",
+    "Exposure",
     "Finding",
     "InputError",
     "Interval",
@@ -50,6 +52,7 @@ _HOMES = {
     "checks.core.check": ["Check"],
     "checks.core.measurement": ["Bar", "Measurement", "Table", "Untested"],
     "checks.core.options": ["Column", "Options"],
+    "checks.core.unknowns": ["Exposure"],
     "checks.core.wording": ["Result", "Wording"],
     "data.scope": ["Scope"],
     "stats.effects": ["Interval"],

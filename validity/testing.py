@@ -118,6 +118,7 @@ def invariants_of(*examples: Example) -> Callable[..., None]:
     @pytest.mark.parametrize("invariant", _INVARIANTS)
     @pytest.mark.parametrize("example", examples, ids=lambda example: example.check)
     def test(example: Example, invariant: Callable[[Example], None]) -> None:
+        assert example.finding.verdict is not Verdict.UNTESTED, example.finding.summary
         invariant(example)
 
     return test

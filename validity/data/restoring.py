@@ -15,9 +15,12 @@ _KEYS = ("system", "item", "run", "judge", "variant")
 
 
 def with_blank_rows(
-    dataset: Dataset, missing: Missing, metric: str, outcomes: Collection[str]
+    dataset: Dataset, missing: Missing, metric: str, outcomes: Collection[str], *, borrow: bool
 ) -> Dataset:
-    """The new rows have no `metric` or other `outcomes`. The rest is their item's or system's."""
+    """The new rows have no `metric` or other `outcomes`. The rest is their item's or system's.
+
+    A cell that is a row's own, such as a length, is blank too, unless they `borrow` a like row's.
+    """
     frame, added = dataset.frame, missing.rows
     system, like = dataset.labels("system"), added["like"].to_numpy()
     own = np.searchsorted(system.codes, system.categories.get_indexer(pd.Index(added["system"])))
@@ -33,6 +36,8 @@ def with_blank_rows(
         source = like if name in keys else np.where(known, like, -1)
         if name not in keys and _belongs_to(system.codes, column):
             source = own
+        elif name not in keys and not (borrow or _same_by_item(dataset, column)):
+            source = np.full(len(added), -1)
         if pd.api.types.is_bool_dtype(column) and name not in dataset.columns:  # our own flags
             return np.append(column.to_numpy(), np.zeros(len(added), dtype=bool))
         if pd.api.types.is_numeric_dtype(column) and name not in keys:
@@ -50,6 +55,11 @@ def with_blank_rows(
     unknown = {metric, *(name for name in outcomes if not _belongs_to(system.codes, frame[name]))}
     values = {name: np.append(dataset.metric(name).values, blank)[order] for name in unknown}
     return dataset.revised(values, whole.iloc[order])
+
+
+def _same_by_item(dataset: Dataset, column: "pd.Series[Any]") -> bool:
+    item = dataset.labels("item").codes
+    return combine([item, pd.factorize(column)[0] + 1])[1] == combine([item])[1]
 
 
 def _belongs_to(owners: Codes, column: "pd.Series[Any]") -> bool:

@@ -15,6 +15,8 @@ from validity.checks.core.recording import limits_of, number, rows_read, tables_
 from validity.checks.core.wording import Remedy, Result, Wording
 from validity.data.scope import Scope
 from validity.record import STAKES, Finding, Projection, Stakes, Verdict, weakest
+from validity.scoring import scores_of
+from validity.scoring.mean import Mean
 from validity.stats.effects import Interval
 
 _GROWTHS = (0.5, 1, 2, 4, 8, 16)
@@ -37,6 +39,8 @@ class Assessment:
     def finding(self, stakes: Stakes) -> Finding:
         check, scope, outcome = self.check, self.scope, self.outcome
         method = (None if isinstance(outcome, Untested) else outcome.method) or check.method
+        if not isinstance(scores_of(scope), Mean):
+            method += f" {text.scored_by(scope.dataset.spec.scoring)}"
         if scope.dataset.spec.weights and not check.weighted:
             method += f" {text.UNWEIGHTED}"
         return Finding(
@@ -46,7 +50,7 @@ class Assessment:
             options=self.options.model_dump(mode="json", by_alias=True, exclude_none=True),
             scope=rows_read(scope),
             answers=list(check.answers),
-            assumes=check.sentence(self.options, scope.metric.name),
+            assumes=check.sentence(self.options, scope),
             verdict=self.verdict(stakes),
             verdicts={level: self.verdict(level) for level in STAKES},
             method=method,
@@ -183,7 +187,7 @@ class Assessment:
     def _words(self, measured: Measurement[Any], stakes: Stakes) -> Wording:
         result = self.result(measured, stakes)
         words = self.check.describe(result)
-        assumes = self.check.sentence(self.options, self.scope.metric.name)
+        assumes = self.check.sentence(self.options, self.scope)
         if labels := measured.on_labels and human_labels(self.scope):
             systems = measured.systems or self.scope.systems
             beside = human_labels_text.beside_the_scores(labels, systems)

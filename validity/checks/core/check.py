@@ -19,8 +19,8 @@ from validity.stats.effects import Interval
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 F = TypeVar("F")
-# In `assumes`, this stands for the name of the metric.
-METRIC = "{metric}"
+# In `assumes`, these stand for the names of the metric and of the scoring method.
+METRIC, SCORING = "{metric}", "{scoring}"
 
 
 def as_it_is(scope: Scope) -> list[dict[str, Any]]:
@@ -108,9 +108,10 @@ class Check(Generic[OptionsT, F]):
         except Untested as lack:
             return lack.with_traceback(None)
 
-    def sentence(self, options: OptionsT, metric: str) -> str:
+    def sentence(self, options: OptionsT, scope: Scope) -> str:
         """What the check assumes, with the metric named unless it is the plain score."""
         sentence = self.assumes if isinstance(self.assumes, str) else self.assumes(options)
+        sentence, metric = sentence.replace(SCORING, scope.dataset.spec.scoring), scope.metric.name
         if METRIC in sentence or metric == "score":
             return sentence.replace(METRIC, metric)
         return f"On `{metric}`: {sentence}"

@@ -14,6 +14,7 @@ import numpy as np
 from validity.checks.core.usual_columns import named, numbers_in
 from validity.data.scope import Scope
 from validity.scoring import scores_of
+from validity.scoring.mean import Mean
 from validity.stats.arrays import Codes, Floats, Mask, row_means
 from validity.stats.effects import Effects, added, narrower
 from validity.stats.means import Means, differences
@@ -53,9 +54,16 @@ class HumanLabels:
     def complete(self) -> bool:
         return not (np.isnan(self.values) & ~np.isnan(self.scope.rows.score)).any()
 
+    @property
+    def _by_own_method(self) -> bool:
+        """Only a mean can be corrected by a mean gap. Other methods score the labels afresh."""
+        return self.on_scale and not isinstance(scores_of(self.scope), Mean)
+
     @cached_property
-    def gaps(self) -> Means:
+    def gaps(self) -> Effects:
         """For each system, its labels less its scores, on the answers that have both."""
+        if self._by_own_method:
+            return added([(1, scores_of(self.as_scores).each), (-1, scores_of(self.scope).each)])
         by_item = self.scope.rows.matrix(self.values - self.scope.rows.score)
         return Means.of(by_item, differences(self.scope.scale), self.scope.sampling)
 
@@ -80,9 +88,11 @@ class HumanLabels:
         corrected = added(
             [(1, scores_of(self.scope).each.take(systems)), (1, self.gaps.take(systems))]
         )
-        return alone if self.complete else narrower(alone, corrected)
+        return alone if self.complete or self._by_own_method else narrower(alone, corrected)
 
     def leads(self, ahead: Codes | Sequence[int], behind: Codes | Sequence[int]) -> Effects:
+        if self._by_own_method:
+            return scores_of(self.as_scores).leads(ahead, behind)
         scope, first, second = self.scope, np.asarray(ahead), np.asarray(behind)
         sign, bounds = (scope.sign, differences(scope.scale)) if self.on_scale else (1, None)
         alone = Means.of(sign * (self.matrix[first] - self.matrix[second]), bounds, scope.sampling)

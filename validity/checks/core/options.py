@@ -10,7 +10,7 @@ from pydantic import AfterValidator, ValidationInfo
 from validity.argument.model import Entry
 from validity.data.cells import column_key, names_of
 from validity.data.dataset import Dataset
-from validity.data.spec import Label, Model, Text, Where
+from validity.data.spec import Label, Model, Text
 from validity.problems import suggest
 
 
@@ -63,14 +63,7 @@ def _variant(name: str, info: ValidationInfo) -> str:
     return _known(name, "variant", setting_of(info), setting_of(info).variants)
 
 
-def _where(where: Where, info: ValidationInfo) -> Where:
-    if dataset := setting_of(info).dataset:
-        dataset.filters(where)
-    return where
-
-
 Column = Annotated[Text, AfterValidator(_column)]
 NumberColumn = Annotated[Text, AfterValidator(_number_column)]
 System = Annotated[Text, AfterValidator(_system)]
 Variant = Annotated[Label, AfterValidator(_variant)]
-RowFilter = Annotated[Where, AfterValidator(_where)]

@@ -69,6 +69,11 @@ class Exposure:
     measure: Callable[[Sequence[Scope], Any, Measurement[Any]], Measurement[Any]] | None = None
     reads_outcomes: bool = True
 
+    @classmethod
+    def at_either_end(cls) -> "Exposure":
+        """For a check in another package."""
+        return cls(either_end)
+
 
 # For a check of the items' texts, say, to which a blank row would add nothing.
 NO_OUTCOMES = Exposure(reads_outcomes=False)
@@ -92,7 +97,7 @@ def retests(
         return missing_from(concerned, exposure.together, probes)
 
     def restored() -> Scope:
-        return _restored(scope, missing(), columns)
+        return _restored(scope, missing(), columns, borrow=bool(exposure.favouring))
 
     def blank() -> list[Outcome] | None:
         if exposure.favouring or not (exposure.reads_outcomes and missing()):
@@ -147,7 +152,7 @@ def completed(scope: Scope, *, best: bool = False) -> Scope:
     columns, missing = {scope.metric.name: None}, missing_from(scope, True)
     if not (missing or _any_unknown(scope, columns, False, False)):
         return scope
-    whole = scope if missing.too_many else _restored(scope, missing, columns)
+    whole = scope if missing.too_many else _restored(scope, missing, columns, borrow=True)
     return _filled(whole, scope, columns, "system", scope.systems if best else (), False)
 
 
@@ -174,11 +179,14 @@ def _of_rows(scope: Scope, columns: Collection[str]) -> list[str]:
     return sorted(name for name in columns if scope.dataset.level(name) == "row")
 
 
-def _restored(scope: Scope, missing: Missing, columns: Collection[str]) -> Scope:
+def _restored(scope: Scope, missing: Missing, columns: Collection[str], *, borrow: bool) -> Scope:
+    """Rows that will get a score `borrow` their other cells, or a check might pass over them."""
     if not missing:
         return scope
     outcomes = _of_rows(scope, columns)
-    return scope.on(with_blank_rows(scope.dataset, missing, scope.metric.name, outcomes))
+    return scope.on(
+        with_blank_rows(scope.dataset, missing, scope.metric.name, outcomes, borrow=borrow)
+    )
 
 
 def _unknown(scope: Scope, column: str, ends: Bounds | None, failed: bool) -> Mask:

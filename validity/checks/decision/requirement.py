@@ -95,7 +95,7 @@ def measure(scope: Scope, options: RequirementOptions) -> Measurement[Facts]:
         {"meets it": [text.MEETS[bar.judge(effects[at], options.limit)] for at in everyone]},
         unit=unit,
     )
-    label = text.quantity(options, scope.metric.name)
+    label = text.quantity(options, scope.metric.name, scope.dataset.spec.scoring)
     chart = intervals_chart(f"The {label}", "systems", "value", "system", options.limit)
     unrun = missing_from(scope, True).other_items
     return Measurement(

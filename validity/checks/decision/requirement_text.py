@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from validity.checks.common.run_shocks import ADD_RUNS, WHOLE_RUNS_DIFFER
-from validity.checks.core.check import METRIC
+from validity.checks.core.check import METRIC, SCORING
 from validity.checks.core.measurement import Bar, Untested
 from validity.checks.core.wording import Found, Wording, Words, items_to_settle, with_interval
 from validity.problems import InputError, Problem, counted, listed
@@ -30,9 +30,9 @@ class Facts:
     widened: bool  # for shocks to whole runs
 
 
-def quantity(options: Any, metric: str) -> str:
+def quantity(options: Any, metric: str, scoring: str) -> str:
     return {
-        "mean": f"mean {metric}",
+        "mean": f"{scoring} {metric}",
         "quantile": f"{options.q or 0:g} quantile of {metric}",
         "share-below": f"share of results with {metric} below {options.below or 0:g}",
         "pass^k": f"chance of passing in all of {options.k} runs (pass^{options.k})",
@@ -144,7 +144,7 @@ def _what_holds(result: Found[Facts], worst: Interval, start: str) -> str:
 WORDS = Words(
     question="Does the system meet a stated limit?",
     assumes=lambda options: (
-        f"On items like these, the {quantity(options, METRIC)} of "
+        f"On items like these, the {quantity(options, METRIC, SCORING)} of "
         f"{options.system or 'every system'} is {_side(options.at_least is not None)} "
         f"{options.limit:g}."
     ),
