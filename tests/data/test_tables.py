@@ -53,6 +53,7 @@ SAVED = {
     "percent": CLEAN.replace("0.85", "85%").replace("0.5", "50 %"),
     "words": CLEAN.replace(",1\n", ",TRUE\n").replace(",0\n", ",fail\n"),
     "stray separators": CLEAN.replace("0.5\n", "0.5,\n"),
+    "a code block": f"```csv\n{CLEAN}```\n",
     "a totals row": CLEAN + "Total,,2.35\n",
     "a mean for each system": CLEAN + "모델,Average,0.925\nB,Average,0.25\n",
     "a repeated header": CLEAN.replace("B,007", "system,item,score\nB,007"),

@@ -18,6 +18,8 @@ def with_paths(
 ) -> Iterator[tuple[str, Labels]]:
     """The column itself as text, then those within it. A list is entered only on request."""
     yield name, as_labels(pd.Series([text_of(cell) for cell in cells], dtype=object))
+    if not any(isinstance(cell, dict | list | np.ndarray) for cell in cells):
+        return
     prefix = f"{column_key(name)}."
     asked = {path[len(prefix) :] for path in wanted if path.startswith(prefix)}
     asked |= {path.partition(".")[0] for path in asked}

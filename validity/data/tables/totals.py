@@ -1,4 +1,4 @@
-"""Rows that are no observations: totals, and the header again."""
+"""Rows that are no observations: totals, the header again, and the end of a code block."""
 
 import numpy as np
 
@@ -37,16 +37,21 @@ def without_summary_rows(table: InputTable, spec: DataSpec) -> InputTable:
             table = table.noted(
                 f"rows named like totals ({kept}) do not sum up the others, and were kept."
             )
-    for rows, what in ((repeats, "repeating the header"), (totals, "of totals")):
+    fences = among(labels[first], ["```"])  # as a table pasted from a chat ends
+    for rows, what in (
+        (repeats, "repeating the header"),
+        (totals, "of totals"),
+        (fences, "closing a code block"),
+    ):
         if rows.any():
             numbers = table.frame.index[rows].unique()
             table = table.noted(
                 f"{counted(len(numbers), 'row')} {what} left out ({listed(numbers)})."
             )
-    if (repeats | totals).all():
+    if (others := repeats | totals | fences).all():
         cause = "The table has no rows but totals."
         raise InputError(table.problem(cause, "Add the observations."))
-    return table.with_rows(~(repeats | totals)) if (repeats | totals).any() else table
+    return table.with_rows(~others) if others.any() else table
 
 
 def _sum_up_the_rest(table: InputTable, spec: DataSpec, named: Mask, doubtful: Mask) -> bool:
