@@ -281,6 +281,7 @@ class Audit(_Part):
     argument_dir: str | None = None  # likewise. An attestation's `source` may lie there
     responses_left_out: bool = False  # the tables lack their `verbatim` columns
     notes: list[str]
+    advice: list[str] = []  # those of the notes that speak of files that are no inputs
     inputs: list[Input]
     outside: list[str] = []  # files that the argument led to outside its workspace, from there
     data: list[DataSummary]

@@ -47,7 +47,36 @@ def test_labels_on_another_scale_still_say_who_leads():
     frame = judged(FAVOURS_A)
     stars = frame.assign(human=1 + 4 * frame["human"])
     assert check("comparison", stars, better="A").verdict != "supported"
-    assert check("precision", stars).verdict == "supported"
+    assert "another scale" in check("precision", stars).reservations[0]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda labels: labels * 100,
+        lambda labels: labels.mask(labels.index % 50 == 0, -1),
+        lambda labels: labels.mask(labels.index % 50 == 0, 99),
+        lambda labels: labels.map({1: "Y", 0: "N"}),
+    ],
+)
+@pytest.mark.parametrize(("name", "options"), LEADS[:3])
+def test_labels_count_however_they_are_written(name, options, written):
+    frame = judged(FAVOURS_A)
+    frame = frame.assign(human="a name", human_rating_1=written(frame["human"]))
+    assert check(name, frame, **options).verdict != "supported"
+
+
+def test_where_less_is_better_another_scale_runs_as_the_scores_do():
+    frame = simulated({"A": 0.3, "B": 0.6}, 600)
+    data = {"metrics": {"score": {"higher_is_better": False}}}
+    data["results"] = frame.assign(human=2 + 3 * frame["score"])
+    assert check("comparison", data, better="A").verdict == "supported"
+
+
+def test_a_figure_of_each_item_is_no_label():
+    frame = simulated()
+    found = check("comparison", frame.assign(expert=frame.index % 200 % 2), better="A")
+    assert (found.verdict, "labels" in found.summary) == ("supported", False)
 
 
 def test_a_system_with_no_labels_is_a_reservation():

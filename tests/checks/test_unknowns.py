@@ -74,6 +74,16 @@ def test_a_missing_row_is_filled_as_a_blank_one_is(seed, runs, share, value):
         assert completed(scope_of(data), best=bool(value)).matrix == pytest.approx(wanted)
 
 
+def test_most_runs_or_one_judge_dropped_for_the_leader_earn_nothing():
+    runs = simulated({"A": 0.35, "B": 0.5}, 400, runs=5)
+    kind, harsh = (simulated(dict.fromkeys("AB", rate), 600) for rate in (0.8, 0.3))
+    harsh = harsh[(harsh["system"] == "B") | (harsh.index % 5 < 2)]
+    judged = pd.concat([kind.assign(judge="kind"), harsh.assign(judge="harsh")])
+    for results in (runs[~lost_failures(runs, 1)], judged):
+        finding = check("comparison", results, better="A")
+        assert clears(finding) and finding.verdict == "inconclusive"
+
+
 def test_about_does_not_hide_the_items_that_a_system_lacks():
     results = simulated(TIED, items=1000)
     claim = {"stage": "score", "evidence": [{"check": "requirement", "at_least": 0.65}]}

@@ -149,3 +149,22 @@ def test_no_lead_is_owed_to_failures(shared, name, system, score, items, bounds)
     assert (row["low"], row["high"]) == pytest.approx(bounds)
     assert audit.claim("leader").verdict != "supported"
     assert not any("own_failures" in note or "ok_statuses" in note for note in audit.notes)
+
+
+@pytest.mark.parametrize(
+    ("column", "fine", "broken"), [("status_code", 200, 503), ("failure_reason", "", "API timeout")]
+)
+def test_a_failed_request_that_counts_as_a_pass_gives_no_lead(column, fine, broken):
+    results = simulated({"A": 0.5, "B": 0.6})
+    broke = (results["system"] == "A") & (results.index % 10 < 7)
+    results = results.assign(score=results["score"].mask(broke, 1))
+    audit = validity.audit(results.assign(**{column: broke.map({True: broken, False: fine})}))
+    assert audit.claim("leader").verdict != "supported"
+
+
+def test_what_a_test_of_a_wrong_answer_raised_is_no_outage():
+    results = simulated()
+    raised = results["score"].map({1: "", 0: "AssertionError"})
+    assert validity.audit(results.assign(error=raised)).claim("leader").verdict == "supported"
+    outage = results["score"].map({1: "", 0: "Connection timed out"})
+    assert validity.audit(results.assign(error=outage)).claim("leader").verdict != "supported"

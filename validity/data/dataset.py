@@ -87,6 +87,7 @@ class Dataset:
     contents: Contents = field(default_factory=Contents)
     reference: str | None = None
     revisions: Mapping[str, Floats] = field(default_factory=dict)  # in place of these columns
+    advice: tuple[str, ...] = ()  # those of the notes that speak of files that are no inputs
     # Memos, which a copy starts without.
     scopes: dict[Any, Any] = field(default_factory=dict, init=False)
     _metrics: dict[str, Metric] = field(default_factory=dict, init=False)

@@ -71,6 +71,11 @@ def row_by_row(rows: Rows, own: Mask, together: bool, unrun: list[str], listed: 
     item = per_group(setting, rows.item, settings)
     ran = occurring(rows.cell, len(own) * len(rows.items)).reshape(len(own), -1)
     lacking, names = expected & ~met, np.array(rows.systems, dtype=object)
+    if "judge" in conditions:  # one who never judged a system was not meant to
+        judge = rows.labels("judge").codes
+        judged = np.zeros((len(own), int(judge.max()) + 1), dtype=bool)
+        judged[rows.system, judge] = True
+        lacking &= judged[:, per_group(setting, judge, settings)]
     fewer_conditions = list(names[(lacking & ran[:, item]).any(axis=1)])
     other_items = len(np.unique(item)) - len(np.unique(item[expected.any(axis=0)]))
     if lacking.sum() > _MOST_MISSING * len(rows):
@@ -124,7 +129,10 @@ def _wanted(results: pd.DataFrame, own: Mask, lacking: Mask) -> pd.DataFrame:
         slots=("result", "size"), run=("run", "first")
     )
     runs = runs.join(slots.groupby(group).size().rename("all"), on=group)
-    whole = runs[2 * runs["slots"] > runs["all"]]
+    share = runs["slots"] / runs["all"]
+    # A run that another system has whole was thinned out here, unless it is only a retry or two.
+    fullest = share.groupby([runs["condition"], runs["attempt"]]).transform("max")
+    whole = runs[(share > 0.5) | ((share > 0.1) & (fullest > 0.9))]
     usual = slots.groupby(group)["held"].quantile(0.5, interpolation="lower")
     usual = pd.concat([usual, whole.groupby(group).size()], axis=1).max(axis=1).rename("usual")
 
@@ -161,7 +169,18 @@ def _roles(rows: Rows) -> tuple[list[str], list[str]]:
     design = [column for column in rows.dataset.design if rows.varies(column)]
     ids = [c for c in design if rows.varies("system") and _within_cells(rows, rows.labels(c).codes)]
     conditions = ["variant"] * rows.varies("variant") + [c for c in design if c not in ids]
-    return conditions, ["run", *ids]
+    return conditions + ["judge"] * _judges_are_crossed(rows), ["run", *ids]
+
+
+def _judges_are_crossed(rows: Rows) -> bool:
+    """Some system has every judge on nearly all its items, as a panel does and a crowd does not."""
+    judge = rows.labels("judge")
+    if len(judge.categories) < 2:
+        return False
+    marked, size = combine([rows.cell, judge.codes])
+    marks = group_sums(per_group(marked, rows.system, size), None, len(rows.systems))
+    items = group_sums(np.unique(rows.cell) // len(rows.items), None, len(rows.systems))
+    return bool((marks > 0.95 * len(judge.categories) * items).any())
 
 
 def _within_cells(rows: Rows, codes: Codes) -> bool:

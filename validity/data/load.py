@@ -59,12 +59,13 @@ def load_dataset(
         consistency.check_counts(dataset)
     problems.raise_any()
     notes = [*dataset.notes_with_readings(), *consistency.notes_on_oddities(dataset)]
+    advice = []
     for path in nearby:
         key, written = beside.key_of(path), shown(path, base)
         if not (getattr(spec, key) or key in frames):
             obstacle = _obstacle(dataset, sources, written, key) or (obstacles or {}).get(written)
-            notes.append(beside.unused_note(key, written, obstacle))
-    return dataset.noted(*notes)
+            advice.append(beside.unused_note(key, written, obstacle))
+    return replace(dataset, advice=tuple(advice)).noted(*notes, *advice)
 
 
 def obstacle_to_joining(dataset: Dataset, table: InputTable, key: str) -> str | None:

@@ -42,6 +42,10 @@ _BLANK = {"", "none", "null", "nil", "na", "n/a", "#n/a", "<na>", "nan", "undefi
 _NO = {*_BLANK, "false", "no", "n", "f", "0", "0.0", "[]", "{}"}
 _YES = {"true", "yes", "y", "t", "1", "1.0"}
 _FAULT = re.compile(r"error|exception|time|limit|fail|connect|crash|refus|unavail|^true$|^\d+$")
+_OUTAGE = re.compile(
+    r"time.?out|timed|limit|connect|unavail|overload|api|http|server|quota|crash|memory|cancel"
+    r"|^(error|exception|failed)$|\b[45]\d\d\b"
+)
 _CODE = re.compile(r"[^\W\d]{1,32}([ .-][^\W\d]{1,24})?|\d{1,3}")
 _MOST_CODES = 8
 # Column names, without case, spaces or punctuation.
@@ -49,7 +53,7 @@ _KINDS: dict[Kind, str] = {
     "error": r"(is|has|had|api|run|runtime|request|provider|model|llm|judge|grader|eval|infra"
     r"|generation|inference|execution)?(err|errors?|errored|exception|exc)"
     r"(message|msg|type|code|name|class|kind|text|str|string|info|details?|reason|flag|occurred)?"
-    r"|traceback|stacktrace|crashed|오류|에러",
+    r"|fail(ure|ed)(reason|message)|(http|response)?statuscode|httpstatus|traceback|stacktrace|crashed|오류|에러",
     "finish": r"(native|response|output|choices0|candidates0)?"
     r"(finish|finished|stop|done|completion|termination|end)reasons?|stoptype",
     "timeout": r"(is|was|did|has|hit)?(timedout|timeout)",
@@ -182,6 +186,12 @@ def _is_no_outage(frame: pd.DataFrame, cells: Labels, found: set[str], errored: 
     if set(map(folded, found)) <= _YES:
         scores = as_numbers(frame["score"]).values if "score" in frame else np.nan
         return bool(min(errored.sum(), (~errored).sum()) >= 20 and np.all(scores == 1 - errored))
+    if "score" in frame and not any(_OUTAGE.search(folded(name)) for name in found):
+        # What a test of the answer raised, as in a benchmark of code.
+        wrong = as_numbers(frame["score"]).values == 0
+        every = min(wrong.sum(), (~wrong).sum()) >= 20 and (wrong == errored).all()
+        if every or (wrong[errored].all() and any("assert" in folded(name) for name in found)):
+            return True
     if errored.mean() < 0.5 or any(_FAULT.search(folded(name)) for name in found):
         return False
     items = as_labels(frame["item"]).codes

@@ -39,6 +39,7 @@ def with_code(values, code, share=0.2, name="score"):
     [
         (range(1, 6), -1),
         (range(1, 6), 99),
+        (range(1, 6), 9),
         (range(11), -1),
         (range(1, 11), -999),
         (range(101), 999),
@@ -126,6 +127,37 @@ def test_replies_that_were_only_not_kept_are_not_empty():
     frame = simulated()
     assert signs_in(frame.assign(response=asked(frame).where(frame.system == "A"))) == []
     assert signs_in(frame.assign(response=asked(frame).where(frame.item < "i00050"))) == []
+
+
+def test_replies_in_a_column_named_like_a_prompt_are_no_other_questions():
+    frame = simulated()
+    assert signs_in(frame.assign(query=clean.questions(RNG(0), len(frame)))) == []
+
+
+def test_one_instruction_for_all_is_no_repeat():
+    frame = simulated().assign(instruction="Answer in one word.", response="-")
+    assert "repeated-questions" not in signs_in(frame.assign(answer=frame.index % 50))
+
+
+def test_an_error_in_place_of_a_reply():
+    frame = simulated()
+    broke = (frame.system == "B") & (frame.index % 3 == 0)
+    replies = asked(frame).mask(broke, "ERROR: rate limit")
+    assert signs_in(frame.assign(response=replies, score=frame.score.mask(broke, 0))) == [
+        "empty-replies"
+    ]
+
+
+def test_a_parser_that_lets_a_few_answers_through():
+    frame = clean.choices(RNG(0), 2, 300, keys=[0.25] * 4)["results"]
+    wordy = (frame.system == "m000") & (frame.index % 50 > 0)
+    frame.loc[wordy, "response"] = "The answer is " + frame["expected"]
+    found = validity.check("screening", frame.assign(score=frame.score.mask(wordy, 0)))
+    assert (found.verdict, "zero nearly throughout" in found.summary) == ("refuted", True)
+
+
+def test_the_lowest_rating_throughout_is_no_other_scale():
+    assert signs_in(rows(A=RNG(0).integers(1, 6, 80), B=[1] * 80)) == ["constant-score"]
 
 
 def test_settings_that_every_system_met_alike_do_not_differ():

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from validity.checks.core.human_labels import HumanLabels, human_labels
-from validity.checks.core.human_labels_text import unlabelled
+from validity.checks.core.human_labels_text import off_scale, unlabelled
 from validity.checks.core.measurement import Bar, Condition, Measurement, Units, Untested
 from validity.checks.core.needs import Need, rows
 from validity.checks.core.options import Options
@@ -89,6 +89,7 @@ class Check(Generic[OptionsT, F]):
         if self.on_labels and (labels := human_labels(scope)):
             tested = self.on_labels(labels, options, measured)
             lacking = unlabelled(self.name, labels, measured.systems or scope.systems)
+            lacking += [] if tested or labels.on_scale else [off_scale(self.name, labels)]
             measured = replace(
                 measured,
                 on_labels=tested,

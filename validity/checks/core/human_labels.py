@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from validity.checks.core.usual_columns import named, numbers_in
+from validity.checks.core.label_columns import LabelColumn, label_column
 from validity.data.scope import Scope
 from validity.scoring import scores_of
 from validity.scoring.mean import Mean
@@ -19,27 +19,23 @@ from validity.stats.arrays import Codes, Floats, Mask, row_means
 from validity.stats.effects import Effects, added, narrower
 from validity.stats.means import Means, differences
 
-_WHO = "(humans?|people|experts?|manual|사람)"
-_WHAT = "(score|label|rating|grade|mark|judge?ment|eval|evaluation|verdict|correct|pass|annotation)"
-_NAMES = (
-    f"{_WHO}|{_WHO}{_WHAT}+s?|{_WHAT}(by)?{_WHO}|(annotator|rater|reviewer){_WHAT}|humanlabel+ed"
-)
-
 
 @dataclass(frozen=True)
 class HumanLabels:
     scope: Scope
-    column: str
-    values: Floats  # for each of `scope.rows`, NaN where there is none
+    source: LabelColumn
+
+    @property
+    def column(self) -> str:
+        return self.source.name
+
+    @property
+    def on_scale(self) -> bool:
+        return self.source.on_scale
 
     @cached_property
-    def on_scale(self) -> bool:
-        """Labels on another scale can still say who leads, but not at what level."""
-        scores, labels = self.scope.rows.score, self.values[~np.isnan(self.values)]
-        low, high = self.scope.scale or (np.nanmin(scores), np.nanmax(scores))
-        slack = 0 if self.scope.scale else (high - low) / 2
-        passes = high > 2 and labels.max() <= 1
-        return bool(low - slack <= labels.min() and labels.max() <= high + slack and not passes)
+    def values(self) -> Floats:
+        return self.scope.rows.of(self.source.values)
 
     @cached_property
     def matrix(self) -> Floats:
@@ -70,11 +66,9 @@ class HumanLabels:
     @cached_property
     def as_scores(self) -> Scope:
         """The scope with the labels in place of its scores. They must be on its scale."""
-        dataset, metric = self.scope.dataset, self.scope.metric
-        values = np.where(
-            dataset.failed, np.nan, numbers_in(Scope.of(dataset).all_rows, self.column)
+        return self.scope.on(
+            self.scope.dataset.revised({self.scope.metric.name: self.source.values})
         )
-        return self.scope.on(dataset.revised({metric.name: values}))
 
     @property
     def means(self) -> Floats:
@@ -94,7 +88,7 @@ class HumanLabels:
         if self._by_own_method:
             return scores_of(self.as_scores).leads(ahead, behind)
         scope, first, second = self.scope, np.asarray(ahead), np.asarray(behind)
-        sign, bounds = (scope.sign, differences(scope.scale)) if self.on_scale else (1, None)
+        sign, bounds = self.source.sign, differences(scope.scale) if self.on_scale else None
         alone = Means.of(sign * (self.matrix[first] - self.matrix[second]), bounds, scope.sampling)
         if self.complete or not self.on_scale:
             return alone
@@ -104,15 +98,8 @@ class HumanLabels:
 
 
 def human_labels(scope: Scope) -> HumanLabels | None:
-    """A label that belongs to the item, or to another metric, says nothing of these answers."""
-    dataset = scope.dataset
-    if scope.metric.name != dataset.headline or not (columns := label_columns(scope)):
+    """Labels speak of the data set's first metric only."""
+    source = label_column(scope.dataset) if scope.metric.name == scope.dataset.headline else None
+    if source is None or np.isnan(scope.rows.of(source.values) + scope.rows.score).all():
         return None
-    rows = scope.rows
-    values = np.where(rows.failed, np.nan, numbers_in(rows, columns[0]))
-    return None if np.isnan(values + rows.score).all() else HumanLabels(scope, columns[0], values)
-
-
-def label_columns(scope: Scope) -> list[str]:
-    found = [name for name in named(scope, _NAMES) if scope.dataset.level(name) == "row"]
-    return sorted(found, key=lambda name: name != "human") if scope.has("item") else []
+    return HumanLabels(scope, source)

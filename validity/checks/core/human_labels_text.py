@@ -46,6 +46,10 @@ def unlabelled(check: str, labels: HumanLabels, systems: Collection[str]) -> lis
     return [f"`{check}` could not be held to `{labels.column}` for {lacking}, with no labels."]
 
 
+def off_scale(check: str, labels: HumanLabels) -> str:
+    return f"`{check}` could not be held to `{labels.column}`, which is on another scale."
+
+
 def not_borne_out(labels: HumanLabels, summary: str, assumes: str, verdict: Verdict) -> Wording:
     """Where the scores support a finding and the labels do not."""
     remedy = f"Score by the labels (`--column score={labels.column}`), or mend the judge."

@@ -55,7 +55,9 @@ def mispaired(scope: Scope) -> Mispaired | None:
             differing &= _unlike(rows, slot, texts, differing)
         if differing.any():
             sure = column in named(scope, QUESTION) or rekeyed[differing].mean() > 0.5
-            return found(column, differing, sure or _under_other_ids(rows, texts, differing))
+            sure = sure or _under_other_ids(rows, texts, differing)
+            if sure or column not in named(scope, "query|text|sentence|description"):  # or replies
+                return found(column, differing, sure)
     # With no text to go by, a key or two may just have been corrected.
     return found(key, rekeyed, False) if key and not asking and rekeyed.mean() > 0.2 else None
 

@@ -12,17 +12,17 @@ from validity.stats.arrays import Floats, combine
 from validity.stats.words import words
 
 # Patterns for a whole name, without its case, spaces and underscores.
-QUESTION = r"(question|problem|query|stem)(text|statement|body)?|질문|문제"
+QUESTION = r"(question|problem|stem)(text|statement|body)?|질문|문제"
 CHOICES = r"(answer)?(choices|options)"
 HASH = "item_hash"  # of each item's text, in harness logs
-_PROMPT = r"(user|task|item)?(prompt|input|instruction|text|sentence|description)(text)?"
+_PROMPT = r"(user|task|item)?(prompt|input|instruction|query|text|sentence|description)(text)?"
 _RESPONSE = (
     r"(model|raw|final|llm)?(response|output|completion|reply|generation|pred|prediction|predicted)"
-    r"(text|answer|label)?|(model|final|extracted|parsed|given)(answer|choice)|응답"
+    r"(text|answer|label)?|(model|final|extracted|parsed|given)(answer|choice)|응답|y(pred|hat)"
 )
 _KEY = (
     r"(expected|target|gold|reference|correct|true|right)(answer|output|label|option|choice)"
-    r"|expected|target|gold|reference|(answer)?key|groundtruth|truth|정답"
+    r"|expected|target|gold|reference|(answer)?key|groundtruth|truth|정답|ytrue"
 )
 
 

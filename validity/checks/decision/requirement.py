@@ -97,7 +97,8 @@ def measure(scope: Scope, options: RequirementOptions) -> Measurement[Facts]:
     )
     label = text.quantity(options, scope.metric.name, scope.dataset.spec.scoring)
     chart = intervals_chart(f"The {label}", "systems", "value", "system", options.limit)
-    unrun = missing_from(scope, True).other_items
+    fewer = scope.item_count < scope.with_all_systems().item_count
+    unrun = missing_from(scope, True).other_items if fewer else 0
     return Measurement(
         options.extreme(effects),
         Facts(effects, scope.systems, label, bar, options.statistic == "quantile", widened),

@@ -92,7 +92,7 @@ def measure(scope: Scope, options: ComparisonOptions) -> Measurement[Facts]:
         [category for category in parts for _ in rivals],
         [count for part in parts.values() for count in _dropped(part, subject, rivals)],
         runs is not None,
-        incomplete=bool(compared.rows.failed.any()) or has_unknowns(compared),
+        incomplete=lambda: bool(compared.rows.failed.any()) or has_unknowns(compared),
     )
     outlook = outlook_of_means(
         scope, leads, lambda noise: noise[own] + noise[others], options.extreme

@@ -1,5 +1,6 @@
 """The words of `comparison`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -30,7 +31,7 @@ class Facts:
     categories: list[str | None]
     dropped: list[int]  # items that only one of the two has
     shocked: bool
-    incomplete: bool  # some results are missing, unscored or failed
+    incomplete: Callable[[], bool]  # some results are missing, unscored or failed
 
     def place(self, at: int) -> str:
         return _within(self.categories[at])
@@ -108,7 +109,7 @@ def describe(result: Found[Facts]) -> Wording:
         return Wording(summary)
     if result.main is not Verdict.REFUTED:
         return Wording(summary, _undecided(result, at), _remedy(result, rival))
-    if facts.incomplete:
+    if facts.incomplete():
         instead = f"{gap} on the results at hand, though others are missing or failed."
     elif lead.estimate > 0:
         instead = f"{ahead} is better than {behind}{place} on items like these."

@@ -34,7 +34,7 @@ def measure(scope: Scope, options: AgreementOptions) -> Measurement[Facts]:
 
 def _draft(scope: Scope) -> list[dict[str, Any]]:
     labels = human_labels(scope)
-    return [{"against": labels.column} if labels else {}]
+    return [{"against": labels.column} if labels and labels.on_scale else {}]
 
 
 CHECK = Check(

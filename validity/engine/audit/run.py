@@ -1,5 +1,6 @@
 """An argument and its data → an `Audit`. Each step returns a new value, for the steps after it."""
 
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from validity.argument.document import Document
 from validity.argument.model import MARGINS, Argument
 from validity.argument.threats import THREATS
+from validity.data.dataset import Dataset
 from validity.data.sources import shown
 from validity.engine.audit.assessor import Assessor, Cited
 from validity.engine.audit.binding import bind
@@ -49,6 +51,7 @@ def run_audit(document: Document, run: Run, assessor: Assessor | None = None) ->
         data_dir=shown(reading.base, Path()),
         argument_dir=shown(reading.folder, Path()),
         notes=_notes(reading),
+        advice=_of_data_sets(reading, lambda dataset: dataset.advice),
         inputs=inputs,
         outside=read_outside(reading, run, inputs) if document.name else [],
         data=[summary for summary, _ in summaries],
@@ -59,7 +62,7 @@ def run_audit(document: Document, run: Run, assessor: Assessor | None = None) ->
         next_steps=next_steps(claims, name_data=len(summaries) > 1),
         threats={DEFINITION: "what the ability is"}
         | {name: t.label for name, t in THREATS.items()},
-        libraries={name: version(name) for name in ("numpy", "pandas", "scipy")},
+        libraries={name: version(name) for name in ("numpy", "pandas", "scipy", "statsmodels")},
     )
 
 
@@ -74,14 +77,17 @@ def _inputs(reading: Reading, cited: Cited) -> list[Input]:
 
 
 def _notes(reading: Reading) -> list[str]:
-    datasets, stated = reading.datasets, reading.argument.use.stakes
-    notes = [
-        f"{name}: {note}" if len(datasets) > 1 else note
-        for name, dataset in datasets.items()
-        for note in dataset.notes_with_readings()
-    ]
+    notes, stated = _of_data_sets(reading, Dataset.notes_with_readings), reading.argument.use.stakes
     other = f"Audited at {reading.stakes} stakes, though the argument states {stated}."
     return notes if reading.stakes == stated else [other, *notes]
+
+
+def _of_data_sets(reading: Reading, notes_of: Callable[[Dataset], Sequence[str]]) -> list[str]:
+    return [
+        f"{name}: {note}" if len(reading.datasets) > 1 else note
+        for name, dataset in reading.datasets.items()
+        for note in notes_of(dataset)
+    ]
 
 
 def _portable(argument: Argument, base: Path) -> dict[str, Any]:

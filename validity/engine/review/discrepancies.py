@@ -12,7 +12,7 @@ from validity.record import Audit
 
 Kind = Literal["input", "verdict", "figure", "text"]
 # These tell of the machine, or of how the argument came about, and not of what was found.
-_UNCOMPARED = {"version", "libraries", "data_dir", "argument_dir", "outside", "drafted"}
+_UNCOMPARED = {"version", "libraries", "data_dir", "argument_dir", "outside", "advice", "drafted"}
 _VERDICTS = {"verdict", "verdicts", "inference", "holds_up_to", "has reservations"}
 # The fields that name the entries of each list.
 _NAMED_BY = {

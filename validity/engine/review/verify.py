@@ -129,23 +129,18 @@ def _recompute(recorded: Audit, argument: Argument, run: Run, base: Path) -> Aud
 
 def _compared(recorded: Audit, fresh: Audit, glanced_at: Collection[str]) -> Verification:
     """Files that are no inputs may have been looked into, to say why they were not used."""
-    unchecked = [note for note in recorded.notes if _is_advice(note) and note not in fresh.notes]
-    then = [note for note in recorded.notes if not _is_advice(note)]
+    unchecked = [note for note in recorded.advice if note not in fresh.notes]
+    then = [note for note in recorded.notes if note not in recorded.advice]
     now = [
         _WITHHELD if glanced_at and note not in then else note
         for note in fresh.notes
-        if not _is_advice(note)
+        if note not in fresh.advice
     ]
     found = discrepancies(
         recorded.model_copy(update={"notes": then}), fresh.model_copy(update={"notes": now})
     )
     remarks = [*_versions(recorded, fresh), *(f"Not checked: {note}" for note in unchecked)]
     return Verification(found, remarks)
-
-
-def _is_advice(note: str) -> bool:
-    """On a key that the user might set. It depends on files that are no inputs, or the version."""
-    return any(f"(`--{key} " in note for key in ("items", "systems", "cluster"))
 
 
 def _versions(recorded: Audit, fresh: Audit) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from validity.record import Audit, Claim, Step, Verdict, weakest
+from validity.record import MISREADING, Audit, Claim, Step, Verdict, weakest
 from validity.report.compose import inputs, reasons, scores
 from validity.report.compose.common_blocks import claim_link, heading, status
 from validity.report.compose.quantities import margin_text
@@ -92,7 +92,9 @@ def _obstacle(audit: Audit, failing: list[Claim], *, decided: bool) -> Iterator[
         failing, key=lambda c: (c.id != audit.weakest_link, list(Verdict).index(c.inference))
     )
     against = reasons.failing(claim)
-    telling = against and against[0].verdict is claim.inference
+    telling = against and (
+        against[0].verdict is claim.inference or MISREADING in against[0].answers
+    )
     yield Paragraph(
         reasons.found(audit, against[0]) if telling else line(reasons.gaps(audit, claim))
     )

@@ -44,7 +44,10 @@ def _far_off(values: Floats, counts: Codes) -> Mask:
         usual, several = np.isin(values, _FAR), counts[first:last].sum() >= 8
         below_zero = usual & (values < 0) & (rest[0] >= 0) & (gulf > 0.5)
         repeated = (counts >= 3) & (gulf > 5) & (counts[first:last].sum() >= 20)
-        if (below_zero | repeated | (usual & (gulf > 2) & several))[outside].all():
+        # A 9 beyond ratings that end at 5, with nothing between.
+        skipped = expected_between(counts[last - 1], counts[-1], int(np.clip(8 - rest[-1], 0, 8)))
+        nine = (values == 9) & (rest[-1] in (4, 5, 6, 7)) & (skipped > 6) & (not (rest % 1).any())
+        if (below_zero | repeated | nine | (usual & (gulf > 2) & several))[outside].all():
             far |= outside
     return far
 
@@ -53,6 +56,8 @@ def _just_below(survey: Survey, values: Floats, counts: Codes) -> list[float]:
     """A whole number or two below zero, where a scale that went so low would look otherwise."""
     below, rest = values[values < 0], values[values >= 0]
     if not 0 < len(below) <= 2 or (below % 1).any() or len(rest) < 2:
+        return []
+    if below[0] < -9 and counts[0] < 3:  # more likely the tail of a wide scale
         return []
     if len(rest) > 5 and (rest % 1).any():
         return below.tolist() if counts[values >= 0].sum() >= 30 else []

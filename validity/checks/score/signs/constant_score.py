@@ -23,11 +23,20 @@ def look(survey: Survey) -> Sighting | None:
     low, high = scope.scale or survey.span
     ends = [end for end in dict.fromkeys((low, high)) if (end, end) in survey.ranges.values()]
     found = {at: end for end in ends for at in _stuck_at(survey, end)}
-    if not found:
-        return None
     worst = low if scope.sign > 0 else high
-    failing = [at for at, end in found.items() if end == worst]
-    return _sighting(survey, found, worst, _rescoring(survey, failing) if failing else None)
+    failing = [at for at, end in found.items() if end == worst] or _nearly(survey, worst)
+    if again := _rescoring(survey, failing) if failing else None:
+        found[again[1]] = worst
+    return _sighting(survey, found, worst, again) if found else None
+
+
+def _nearly(survey: Survey, worst: float) -> list[int]:
+    """A broken parser lets a few answers through. Only a rescoring tells it from weakness."""
+    if survey.keys is None:
+        return []
+    return [
+        at for at, own in survey.scores.items() if len(own) >= 20 and (own == worst).mean() >= 0.9
+    ]
 
 
 def _stuck_at(survey: Survey, end: float) -> list[int]:
@@ -54,8 +63,9 @@ def _rescoring(survey: Survey, systems: list[int]) -> tuple[str, int, float] | N
         if others.any() and (again[others] == rows.score[others]).mean() < 0.95:
             continue
         means = row_means(rows.matrix(np.where(kept, again, rows.score)))
-        at = max(systems, key=lambda at: abs(means[at] - worst))
-        if abs(means[at] - worst) >= 0.1 * scope.width:
+        gains = scope.sign * (means - row_means(scope.matrix))
+        at = max(systems, key=lambda at: gains[at])
+        if gains[at] >= 0.1 * scope.width:
             return rule, at, float(means[at])
     return None
 
@@ -67,7 +77,9 @@ def _sighting(
     for end in sorted(set(found.values())):
         names = survey.names([at for at, own in found.items() if own == end])
         marks = "zero" if end == 0 else "the worst mark" if end == worst else "full marks"
-        said.append(f"{listed(names, 3)} {'score' if names[1:] else 'scores'} {marks} throughout")
+        always = all(survey.ranges[at] == (end, end) for at, own in found.items() if own == end)
+        when = "throughout" if always else "nearly throughout"
+        said.append(f"{listed(names, 3)} {'score' if names[1:] else 'scores'} {marks} {when}")
     items = min(int((~np.isnan(scope.matrix[at])).sum()) for at in found)
     detail = f"Over {counted(items, 'item')}, that is more often a fault of the scoring."
     remedy = "Read a few of those answers beside their scores, and mend the scoring."

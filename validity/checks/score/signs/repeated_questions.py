@@ -28,6 +28,8 @@ def look(survey: Survey) -> Sighting | None:
     texts = [rows.labels(name) for name in _columns(survey)]
     texts = [labelled(text.codes, [*map(folded, names_of(text))]) for text in texts]
     known = np.logical_or.reduce([stated(text) for text in texts[: len(columns)]])
+    if combine([text.codes for text in texts[: len(columns)]])[1] < _FEWEST_QUESTIONS:
+        return None
     question, _ = combine([text.codes for text in texts])
     # Within each system, since ids that mean other questions to each are another sign.
     asked, size = combine([rows.system, question])

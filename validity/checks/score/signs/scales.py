@@ -20,7 +20,11 @@ def look(survey: Survey) -> Sighting | None:
     if survey.is_spent or survey.span[0] < 0 or not 1 < survey.span[1] <= 100:
         return None
     for top in _TOPS[:-1]:
-        under = [at for at, (_, high) in survey.ranges.items() if 0 < high <= top]
+        under = [
+            at
+            for at, (_, high) in survey.ranges.items()
+            if 0 < high <= top and not _stuck(survey, at)
+        ]
         over = [at for at, (_, high) in survey.ranges.items() if high > top]
         if not (under and over):
             continue
@@ -30,6 +34,12 @@ def look(survey: Survey) -> Sighting | None:
         if _are_apart(low, high, top, wide) or _stop_short(low, high, top, spread):
             return _sighting(survey, under, over, top, wide, certain=_is_plain(low, high))
     return None
+
+
+def _stuck(survey: Survey, system: int) -> bool:
+    """One score on many items shows no scale, and is another sign."""
+    low, high = survey.ranges[system]
+    return low == high and len(survey.scores[system]) > 5
 
 
 def _are_apart(low: Floats, high: Floats, top: int, wide: int) -> bool:
