@@ -91,3 +91,8 @@ def test_the_paths_that_are_offered_work():
     scope = scope_of("nested.jsonl", columns={"score": "metrics.acc", "item": "doc.id"})
     assert (scope.systems, scope.matrix.mean(axis=1).tolist()) == (["A", "B"], [0.5, 0.5])
     assert scope.dataset.unread([]) == ["doc.subject"]
+
+
+@pytest.mark.parametrize("name", ["wide-numbered.csv", "wide-from-r.csv"])
+def test_a_wide_table_is_offered_its_layout(name):
+    assert "set `layout: wide` (`--layout wide`)" in refusal(scope_of, name)

@@ -9,7 +9,14 @@ from validity.data.cells import Labels, as_numbers, column_key
 from validity.data.columns import ALIASES
 from validity.data.pasting import commas, flag, paste
 from validity.data.spec import DataSpec
-from validity.data.tables.column_kinds import is_numbering, is_prose, is_shared, names, words_of
+from validity.data.tables.column_kinds import (
+    is_numbering,
+    is_prose,
+    is_shared,
+    names,
+    numbers_the_rows,
+    words_of,
+)
 from validity.data.tables.input_table import InputTable
 from validity.problems import Problem, nearest, quoted
 from validity.stats.arrays import Floats, combine
@@ -58,7 +65,9 @@ def which_of(
 
 def no_score(table: InputTable, spec: DataSpec, taken: Collection[str]) -> Problem:
     """`taken` are the columns that have another part to play."""
-    cause = f"There is no column `score` among {quoted(table.headers.values(), most=12)}."
+    cause = (
+        f"There is no column `score` among {quoted(filter(None, table.headers.values()), most=12)}."
+    )
     return table.problem(cause, _mend_for_score(table, spec, taken))
 
 
@@ -71,9 +80,12 @@ def _mend_for_score(table: InputTable, spec: DataSpec, taken: Collection[str]) -
     named = [
         name for name in marks if names("score", written[name]) or names("loss", written[name])
     ]
-    if len(marks) > 1 and not named and "system" not in table.frame and "item" in table.frame:
+    ids = [name for name in written if numbers_the_rows(table, name)]
+    has_items = "item" in table.frame or ids
+    if len(marks) > 1 and not named and "system" not in table.frame and has_items:
+        unnamed = [name for name in written if not written[name]]
         wide = paste({"layout": "wide"}, "--layout wide")
-        if others := [written[name] for name in numbers if name not in marks and written[name]]:
+        if others := [written[name] for name in numbers if name not in (*marks, *ids, *unnamed)]:
             return (
                 f"If each system has a column, delete {quoted(others)}, which would be taken for "
                 f"systems too. The key `layout` then reads it. Or name the score: {_NAME_IT}."

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from validity.data.cells import Labels, names_of
+from validity.data.cells import Labels, as_numbers, names_of
+from validity.data.tables.input_table import InputTable
 from validity.stats.arrays import Floats, combine
 
 # The words in the names of each kind of column.
@@ -69,3 +70,16 @@ def is_numbering(values: Floats) -> bool:
     evenly = (np.diff(distinct) == 1).all() and counts.min() == counts.max()
     in_order = (np.diff(known) >= 0).all() or (known[: len(distinct)] == distinct).all()
     return bool(distinct[0] > 1000 or (evenly and (in_order or len(distinct) > 11)))
+
+
+def numbers_the_rows(table: InputTable, name: str) -> bool:
+    """`No` and `#` do. `gpt-no-cot` is a system, as is a later one that scores 1, 2, 3."""
+    words = words_of(table.headers[name])
+    if not table.headers[name]:
+        return name == "column 1" and len(table.labels(name).categories) == len(table.frame)
+    if all(names("id", word) or word in ("0", "num") for word in words):
+        return words != ["0"]
+    values = as_numbers(table.frame[name]).values
+    values = values[~np.isnan(values)]  # as in a row of totals
+    counts = len(values) > 1 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    return counts and (len(values) > 5 or (name == next(iter(table.headers)) and len(values) > 2))

@@ -7,7 +7,7 @@ import numpy as np
 from validity.data.cells import as_numbers, column_key, constant, stacked
 from validity.data.columns import ALIASES
 from validity.data.spec import DataSpec
-from validity.data.tables.column_kinds import names, words_of
+from validity.data.tables.column_kinds import numbers_the_rows
 from validity.data.tables.input_table import InputTable
 from validity.data.tables.naming import Origins
 from validity.data.tables.spellings import whole_ids
@@ -17,7 +17,7 @@ from validity.problems import InputError, listed
 
 def with_items(table: InputTable, sources: Origins) -> tuple[InputTable, Origins]:
     """Where no column is named for the items, row names or a numbering stand for them."""
-    ids = [name for name in table.headers if _numbers_the_rows(table, name)]
+    ids = [name for name in table.headers if numbers_the_rows(table, name)]
     if "item" in table.frame or not ids:
         return table, sources
     # Names, where the rows have both.
@@ -38,7 +38,7 @@ def lengthened(table: InputTable, spec: DataSpec, sources: Origins) -> tuple[Inp
             f"column `{table.headers[totals[0]]}` left out, as it sums up the others."
         )
     systems = [name for name in rest if name not in totals and _holds_numbers(table, name, values)]
-    systems = [name for name in systems if not _numbers_the_rows(table, name)]
+    systems = [name for name in systems if not numbers_the_rows(table, name)]
     if "system" in table.frame or "score" in table.frame or not systems:
         cause = "`layout: wide` needs a column of scores per system, and no `system` or `score`."
         raise InputError(table.problem(cause, "Remove `layout`, or check the header."))
@@ -56,19 +56,6 @@ def lengthened(table: InputTable, spec: DataSpec, sources: Origins) -> tuple[Inp
         score=stacked([table.labels(name) for name in systems]),
     )
     return replace(table, frame=long), systems
-
-
-def _numbers_the_rows(table: InputTable, name: str) -> bool:
-    """`No` and `#` do. `gpt-no-cot` is a system, as is a later one that scores 1, 2, 3."""
-    words = words_of(table.headers[name])
-    if not table.headers[name]:
-        return name == "column 1" and len(table.labels(name).categories) == len(table.frame)
-    if all(names("id", word) or word in ("0", "num") for word in words):
-        return words != ["0"]
-    values = as_numbers(table.frame[name]).values
-    values = values[~np.isnan(values)]  # as in a row of totals
-    counts = len(values) > 1 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
-    return counts and (len(values) > 5 or (name == next(iter(table.headers)) and len(values) > 2))
 
 
 def _holds_numbers(table: InputTable, name: str, values: dict[str, float | None]) -> bool:
