@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -167,6 +168,12 @@ def test_what_cannot_be_read_is_named(read, content, said):
 )
 def test_damaged_files(read, name, content, said):
     assert said in refusal(read, content, name)
+
+
+def test_parquet_without_pyarrow(read, monkeypatch):
+    content = FRAME.to_parquet()
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    assert "needs pyarrow" in refusal(read, content, "r.parquet")
 
 
 @pytest.mark.parametrize("extra", [",x", ",x,y", ",,y"])

@@ -58,3 +58,9 @@ def test_in_python_too():
     assert refusal(validity.check, "precision", data).splitlines() == [
         "weight: Unknown key `weight`. Did you mean `weights`?"
     ]
+
+
+def test_a_no_break_space_in_a_key_is_named(tmp_path):
+    simulated(items=5).rename(columns={"score": "mark"}).to_csv(tmp_path / "r.csv", index=False)
+    (tmp_path / "a.yaml").write_text(ARGUMENT.replace("says:", "says\u00a0:"), encoding="utf-8")
+    assert "no-break space" in refusal(validity.audit, tmp_path / "a.yaml")

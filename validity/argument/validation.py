@@ -115,7 +115,8 @@ def _unknown(kind: type[BaseModel], value: dict[Any, Any]) -> list[Any]:
 
 
 def _unknown_key(key: Any, known: list[str], path: KeyPath) -> Problem:
-    return Problem(f"Unknown key `{key}`.", suggest(str(key), known), key=(*path, key))
+    unseen = " It holds a no-break space." * ("\u00a0" in str(key))
+    return Problem(f"Unknown key `{key}`.{unseen}", suggest(str(key), known), key=(*path, key))
 
 
 def _problem(details: ErrorDetails, written: Any) -> Problem:

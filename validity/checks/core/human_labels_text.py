@@ -6,6 +6,7 @@ import numpy as np
 
 from validity.checks.core.human_labels import HumanLabels
 from validity.checks.core.wording import Wording
+from validity.data.pasting import flag
 from validity.problems import listed
 from validity.record import Verdict, amount, figure
 from validity.scoring import scores_of
@@ -52,7 +53,8 @@ def off_scale(check: str, labels: HumanLabels) -> str:
 
 def not_borne_out(labels: HumanLabels, summary: str, assumes: str, verdict: Verdict) -> Wording:
     """Where the scores support a finding and the labels do not."""
-    remedy = f"Score by the labels (`--column score={labels.column}`), or mend the judge."
+    by_labels = flag("column", f"score={labels.column}")
+    remedy = f"Score by the labels (`{by_labels}`), or mend the judge."
     if not labels.complete:
         remedy = f"Have more answers labelled, drawn at random (column `{labels.column}`)."
     outcome = "does not hold" if verdict is Verdict.REFUTED else "is not shown to hold"

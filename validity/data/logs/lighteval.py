@@ -24,6 +24,7 @@ from validity.data.logs.log import (
     text,
 )
 from validity.data.logs.source import Source
+from validity.data.tables.frames import need_pyarrow
 from validity.problems import quoted
 
 _COLUMNS = {"doc", "metric", "model_response"}
@@ -41,6 +42,7 @@ _PRINTED = re.compile(r"'([^']+)': (?:np\.\w+\()?([-+.\de]+|nan|True|False)\)?(?
 
 def columns(source: Source) -> set[str]:
     """The columns of a Parquet file. If it cannot be opened, its name speaks for it."""
+    need_pyarrow(source.name)
     import pyarrow as pa
     import pyarrow.parquet as pq
 

@@ -1,6 +1,7 @@
 """Frames, as Python programs give them and as Parquet files hold them."""
 
 from collections.abc import Collection
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,14 @@ def from_frame(frame: pd.DataFrame, name: str, wanted: Collection[str] = ()) -> 
     return table_of(name, *header_and_columns(columns), 1)
 
 
+def need_pyarrow(name: str) -> None:
+    """It has no wheel for Windows on Arm, where the plain install leaves it out."""
+    if find_spec("pyarrow") is None:
+        raise refused(name, "Parquet needs pyarrow, which is not installed.", "Save it as CSV.")
+
+
 def read_parquet(path: Path, name: str, wanted: Collection[str]) -> InputTable:
+    need_pyarrow(name)
     try:
         with opened(path) as stream:
             frame = pd.read_parquet(stream)

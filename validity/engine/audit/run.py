@@ -16,10 +16,10 @@ from validity.engine.audit.claims import recorded_claim, standings_at
 from validity.engine.audit.contrary import contrary_to, uncited
 from validity.engine.audit.findings import findings_by_claim
 from validity.engine.audit.gaps import DEFINITION
+from validity.engine.audit.outside import read_outside
 from validity.engine.audit.reading import Reading, Run, read
 from validity.engine.audit.steps import next_steps, weakest_link
 from validity.engine.audit.summaries import summarise
-from validity.engine.audit.workspace import read_outside
 from validity.files import sha256_of
 from validity.record import STAKES, Audit, Input
 from validity.version import __version__
