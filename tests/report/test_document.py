@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 
+import validity
 from tests.report import pages
 from tests.report.writers.test_pdf import words_in
-from tests.reviewing import argument, audit, lay_out
+from tests.reviewing import argument, audit, lay_out, results
 from tests.support import ROOT, simulated
 from validity import check
 from validity.record import Audit, Claim, Finding
@@ -102,3 +103,22 @@ def test_a_record_displays_however_it_was_imported():
     )
     done = subprocess.run([sys.executable, "-c", program, STORED], capture_output=True, cwd=ROOT)
     assert int(done.stdout) == len(Audit.model_validate_json(STORED.read_bytes())._repr_html_())
+
+
+@pytest.mark.parametrize(("first", "label"), [(0.6, "the rest"), (0.99, "the decision")])
+def test_a_decision_that_holds_on_one_ground_is_not_called_blocked(tmp_path, first, label):
+    results().to_csv(tmp_path / "r.csv", index=False)
+    grounds = {
+        name: {
+            "stage": "decision",
+            "says": "Adopt A.",
+            "choose": "A",
+            "rests_on": ["covers", "leads"],
+            "evidence": [{"check": "requirement", "at_least": least}],
+        }
+        for name, least in (("adopt", first), ("excels", 0.999))
+    }
+    written = argument() | {"data_dir": str(tmp_path), "data": {"main": {"results": "r.csv"}}}
+    written["claims"] |= grounds
+    written["claims"]["recorded"]["evidence"] = [{"check": "completeness"}]
+    assert f"What blocks {label}" in render(validity.audit(written), ["md"])["report.md"]

@@ -52,6 +52,8 @@ def answer(audit: Audit) -> Answer:
     bearing = _with_those_beneath(audit, decisions or audit.claims)
     if failing := [claim for claim in bearing if claim.inference is not Verdict.SUPPORTED]:
         label = "What blocks the decision" if decisions else "The weakest link"
+        if any(claim.verdict is Verdict.SUPPORTED for claim in decisions):
+            label = "What blocks the rest"
         why = tuple(_obstacle(audit, failing, decided=bool(decisions)))
     else:
         label, why = "Bear in mind", tuple(_caveats(bearing))
