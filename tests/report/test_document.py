@@ -8,6 +8,7 @@ import sys
 import types
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import validity
@@ -107,7 +108,8 @@ def test_a_record_displays_however_it_was_imported():
 
 @pytest.mark.parametrize(("first", "label"), [(0.6, "the rest"), (0.99, "the decision")])
 def test_a_decision_that_holds_on_one_ground_is_not_called_blocked(tmp_path, first, label):
-    results().to_csv(tmp_path / "r.csv", index=False)
+    variants = [results().assign(variant=name) for name in ("original", "reworded")]
+    pd.concat(variants).to_csv(tmp_path / "r.csv", index=False)
     grounds = {
         name: {
             "stage": "decision",
@@ -121,4 +123,5 @@ def test_a_decision_that_holds_on_one_ground_is_not_called_blocked(tmp_path, fir
     written = argument() | {"data_dir": str(tmp_path), "data": {"main": {"results": "r.csv"}}}
     written["claims"] |= grounds
     written["claims"]["recorded"]["evidence"] = [{"check": "completeness"}]
+    written["claims"]["covers"]["evidence"].append({"check": "invariance", "over": "variant"})
     assert f"What blocks {label}" in render(validity.audit(written), ["md"])["report.md"]
