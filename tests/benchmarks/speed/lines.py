@@ -72,7 +72,7 @@ def large(folder):
         )
     tenth, full = costs
     read = f"pandas.read_csv({str(folder / 'large.csv')!r})"
-    # pyarrow changes how pandas holds text, and is no requirement of either.
+    # pyarrow changes how pandas holds text, and pandas does not require it.
     for peer, start in (
         ("", ""),
         (" without pyarrow", "import sys; sys.modules['pyarrow'] = None; "),
