@@ -71,6 +71,12 @@ class DataFlags:
     cluster: Annotated[
         str | None, _flag("--cluster", "COLUMN", "The groups in which items were sampled.")
     ] = None
+    families: Annotated[
+        str | None, _flag("--families", "COLUMN", "What groups the versions of one model.")
+    ] = None
+    suite: Annotated[
+        str | None, _flag("--suite", "COLUMN", "What names the benchmark of each total.")
+    ] = None
     own_failure: Annotated[
         list[str] | None,
         _flag("--own-failure", "STATUS", "A status that is the system's own fault."),
@@ -82,7 +88,7 @@ class DataFlags:
         str | None, _flag("--reference-variant", "NAME", "The variant that enters the score.")
     ] = None
     layout: Annotated[
-        str | None, _flag("--layout", "wide", "Each system has a column of its own.")
+        str | None, _flag("--layout", "NAME", "long, wide, by-system or battles.")
     ] = None
     encoding: Annotated[
         str | None, _flag("--encoding", "NAME", "The text encoding, such as cp949.")
@@ -104,6 +110,8 @@ class DataFlags:
             "items",
             "systems",
             "cluster",
+            "families",
+            "suite",
             "reference_variant",
             "layout",
             "encoding",

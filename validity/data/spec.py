@@ -91,6 +91,8 @@ class MetricSpec(Model):
     values: dict[Label, Annotated[float | None, BeforeValidator(_as_unscored)]] = {}
     """The number that each text or code stands for. With `null`, it is unscored."""
     definition: str | None = None
+    mean_of: Some[Text] = []
+    """The columns, such as those of a rubric, whose mean this metric is."""
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -129,6 +131,12 @@ class DataSpec(Model):
     cluster: Text | None = None
     """The column of the groups in which items were sampled."""
     weights: Weights | None = None
+    families: Text | None = None
+    """The column of the `systems` table that groups the versions of one model."""
+    suite: Text | None = None
+    """For totals on several benchmarks, the column that names the benchmark."""
+    planned: bool = False
+    """The results are yet to be gathered."""
     own_failures: Some[Text] = []
     """Statuses that are the system's own fault. They count as ok, and score worst if unscored."""
     ok_statuses: Some[Text] = []
@@ -141,8 +149,8 @@ class DataSpec(Model):
     """The variant that enters the score. By default `original` or blank, where present."""
     deterministic: bool = False
     """The systems are known to answer alike on every run."""
-    layout: Literal["long", "wide"] = "long"
-    """`wide` where each system has a column of its own."""
+    layout: Literal["long", "wide", "by-system", "battles"] = "long"
+    """`wide` has a column per system, `by-system` a row per system, `battles` a row per vote."""
     encoding: Text | None = None
     sheet: Text | None = None
     log_metric: Text | None = None
