@@ -19,6 +19,7 @@ def check_names(dataset: Dataset) -> None:
         *((("metrics", name), name) for name in spec.metrics),
         *((("design",), name) for name in spec.design),
         (("cluster",), spec.cluster),
+        (("families",), spec.families),
         (("weights", "by"), spec.weights.by if spec.weights else None),
     ]
     for key, name in named:
@@ -53,8 +54,13 @@ def _leaving_out(dataset: Dataset, rows: Mask) -> str | None:
 
 
 def check_groups(dataset: Dataset) -> None:
-    """`cluster` and `weights` need each item in exactly one group."""
+    """`cluster` and `weights` need each item in exactly one group, and `families` each system."""
     spec, problems, items = dataset.spec, Problems(), dataset.labels("item")
+    if spec.families and (torn := _in_several(dataset, spec.families)):
+        mend = "Name a column of the `systems` table, with one value per system."
+        problems.add(
+            f"The system `{torn}` has more than one `{spec.families}`.", mend, key=("families",)
+        )
     for key, column in (("cluster", spec.cluster), ("weights", spec.weights and spec.weights.by)):
         if not column:
             continue
@@ -75,6 +81,15 @@ def check_groups(dataset: Dataset) -> None:
                     cause = f"No item has `{group}` as its {column}."
                     problems.add(cause, suggest(group, names), key=(key, "mix", group))
     problems.raise_any()
+
+
+def _in_several(dataset: Dataset, column: str) -> str | None:
+    """A system that has more than one value in this column, blanks aside."""
+    systems, groups = dataset.labels("system"), dataset.labels(column)
+    stated = ~among(groups, [""])
+    own = per_group(systems.codes[stated], groups.codes[stated], len(systems.categories))
+    wrong = stated & (own[systems.codes] != groups.codes)
+    return str(systems[int(wrong.argmax())]) if wrong.any() else None
 
 
 def check_counts(dataset: Dataset) -> None:
@@ -107,6 +122,8 @@ def notes_on_oddities(dataset: Dataset) -> Iterator[str]:
             "The column `cluster` is not used. If items were sampled in those groups, set "
             "`cluster: cluster` (`--cluster cluster`), or the intervals are too narrow."
         )
+    if dataset.spec.families:
+        yield from _notes_on_families(dataset, dataset.spec.families)
     for level in ("system", "item"):
         names = names_of(dataset.labels(level))
         folded = pd.Series(names).str.casefold()
@@ -131,3 +148,13 @@ def notes_on_oddities(dataset: Dataset) -> Iterator[str]:
                     f"The results and {table.name} both have {listed(both)}. The results' values "
                     "are used."
                 )
+
+
+def _notes_on_families(dataset: Dataset, column: str) -> Iterator[str]:
+    groups = dataset.labels(column)
+    placed = names_of(used(dataset.labels("system")[~among(groups, [""])]))
+    if alone := sorted(set(dataset.systems).difference(placed)):
+        yield f"With no `{column}`, each of these counts as a family of its own: {listed(alone)}."
+    names = pd.Series(names_of(used(groups)))
+    if alike := list(names[names.str.casefold().duplicated(keep=False)]):
+        yield f"Families that differ only in letter case are taken as one: {listed(alike)}."

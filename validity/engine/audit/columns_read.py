@@ -9,8 +9,8 @@ from validity.data.dataset import Dataset
 
 
 def columns_read(dataset: Dataset, assessments: Iterable[Assessment]) -> set[str]:
-    """Those that a check's options or filters name, and those that it found by itself."""
-    read = set[str]()
+    """The families, those that a check's options or filters name, and those that it found."""
+    read = set(filter(None, [dataset.spec.families]))
     for assessment in assessments:
         if assessment.scope.dataset is dataset and not isinstance(assessment.outcome, Untested):
             read.update(assessment.outcome.read, _names(assessment.options.model_dump().values()))
