@@ -1,0 +1,162 @@
+"""The words of advice on a study's size."""
+
+import math
+
+from validity.engine.size.targets import Prospect, Target, unit_of
+from validity.problems import Problem, counted, listed
+from validity.record import Unit, amount, figure
+from validity.stats.arrays import Floats
+from validity.stats.means import Bounds
+from validity.stats.power import Design
+
+INDEPENDENT_ITEMS = "Items are drawn one by one. If they come in groups, more are needed."
+NO_UNKNOWNS = "No result is missing or fails. An audit takes those at their worst."
+NO_LEAD = Problem(
+    "No number of items shows a lead that is not there.",
+    "Give the smallest lead worth finding, as in `--lead 0.05`. For systems that may be level, "
+    "use `--no-worse-by 0.05`.",
+)
+LEAD_NEEDS_SIZE = Problem(
+    "Without a pilot, the size of the lead must be guessed.", "Add it, as in `--lead 0.05`."
+)
+CORRELATIONS_OUT_OF_ORDER = Problem(
+    "Two systems cannot agree more than two runs of one, nor those more than two graders of one "
+    "answer.",
+    "Keep `--correlation` at most `--run-correlation`, and that at most `--grader-correlation`.",
+)
+ALL_FREE = Problem("Every cost is zero, so no design is the cheapest.", "Give one above zero.")
+
+
+def design(found: Design, systems: int) -> str:
+    parts = [counted(found.items, "item"), f"{counted(found.runs, 'run')} of each"]
+    parts += [f"{found.graders} graders of each answer"] * (found.graders > 1)
+    if found.labels:
+        parts.append(f"{counted(found.labels, 'human label')}{' for each system' * (systems > 1)}")
+    return listed(parts)
+
+
+def shows(target: Target, systems: int, scale: Bounds | None, subject: str | None = None) -> str:
+    """What follows "to show that"."""
+    size, subject = amount(target.amount or 0, unit_of(scale)), subject or target.system
+    rivals = listed(target.rivals, 3) or (
+        "the other" if systems == 2 else f"the other {systems - 1}"
+    )
+    if target.kind == "margin":
+        assert scale is not None
+        size = amount((target.amount or 0) * (scale[1] - scale[0]), unit_of(scale))
+    if not target.compares:
+        whose = f"each of {systems} scores" if systems > 1 else "the score"
+        whose = f"the score of {subject}" if subject else whose
+        relation = "known to within" if target.kind == "margin" else target.kind.replace("-", " ")
+        return f"{whose} is {relation} {size}"
+    return {
+        "lead": f"{subject or 'one system'} leads {rivals}",
+        "no-worse-by": f"{subject or 'one system'} trails {rivals} by less than {size}",
+    }.get(target.kind, f"{subject or 'one system'} and {rivals} differ by less than {size}")
+
+
+def guessed_scores(target: Target, scores: Floats, unit: Unit) -> str:
+    first, last = (amount(score, unit) for score in scores[[0, -1]])
+    if first == last:
+        return f"{'Each' if len(scores) > 1 else 'The'} system truly scores {first} (`--rate`)."
+    rest = "the other" if len(scores) == 2 else "each of the others"
+    return f"One system truly scores {first} (`--rate`), and {rest} {last}."
+
+
+def pass_or_fail(scale: Bounds) -> str:
+    ends = "passes or fails" if scale == (0, 1) else f"scores {scale[0]:g} or {scale[1]:g}"
+    return f"Each answer {ends}. Graded scores vary less, and need fewer items (`--sd`)."
+
+
+def spread(sd: float, unit: Unit) -> str:
+    return f"The scores of single answers have a standard deviation of {amount(sd, unit)}."
+
+
+def agreement(correlation: float) -> str:
+    if correlation:
+        return f"Two systems' scores correlate at {correlation:g} over the items."
+    return (
+        "The systems agree on items no more than by chance. Most find the same items hard, and "
+        "then a lead needs fewer (`--correlation`, or a pilot)."
+    )
+
+
+def runs_alike(correlation: float) -> str:
+    return f"Two runs of one system correlate at {correlation:g} (`--run-correlation`)."
+
+
+def graders_alike(correlation: float) -> str:
+    return f"Two graders of one answer correlate at {correlation:g} (`--grader-correlation`)."
+
+
+def out_of_range(flag: str, value: float, low: float, high: float, *, above: bool) -> Problem:
+    ends = [f"{'above' if above else 'at least'} {low:,.10g}"] * math.isfinite(low)
+    ends += [f"{'below' if above else 'at most'} {high:,.10g}"] * math.isfinite(high)
+    mend = f"Give a number{' that is ' * bool(ends)}{listed(ends)}."
+    if high <= 1 < value and low < value / 100 < high:
+        mend += f" For {value:g}%, write `{flag} {value / 100:g}`."
+    return Problem(f"`{flag}` cannot be {value:,.10g}.", mend)
+
+
+def limit_needs_rate(target: Target) -> Problem:
+    side = "above" if target.kind == "at-least" else "below"
+    return Problem(
+        "The size depends on how far the true score is from the limit.",
+        f"Add `--rate`, with the score that you expect, {side} {target.amount:g}. Or name a pilot.",
+    )
+
+
+def rivals_off_scale(score: float, scale: Bounds) -> Problem:
+    return Problem(
+        f"The rivals would score {score:g}, off the scale of {scale[0]:g} to {scale[1]:g}.",
+        "`--rate` is the leader's score. Change it, or `--lead`.",
+    )
+
+
+def too_spread(sd: float, most: float) -> Problem:
+    return Problem(
+        f"Scores with that mean and scale cannot have a standard deviation of {sd:g}.",
+        f"The most is {most:.3g}, where all pass or fail. Lower `--sd`, or give the `--scale`.",
+    )
+
+
+def wrong_side(
+    target: Target, truth: float, unit: Unit, name: str | None, *, guessed: bool
+) -> Problem:
+    found, source = amount(truth, unit), "is taken to be" if guessed else "in the pilot is"
+    if target.compares:
+        cause = f"the lead{f' over {name}' if name else ''} {source} {found}"
+        mend = "Give the lead that you expect with `--lead`"
+        mend += (
+            ", or claim less with `--no-worse-by`."
+            if target.kind == "lead"
+            else (f", or widen `--{target.kind}`.")
+        )
+    else:
+        limit = amount(target.amount or 0, unit)
+        cause = f"the score{f' of {name}' if name else ''} {source} {found}"
+        cause += f", and the limit is {limit}"
+        side = "above" if target.kind == "at-least" else "below"
+        mend = f"The true score must lie {side} the limit. Loosen `--{target.kind}`, or "
+        mend += "change `--rate`." if guessed else "give `--rate`, or name another `--system`."
+    return Problem(f"No size can show this: {cause}.", mend)
+
+
+def out_of_reach(
+    prospect: Prospect, utmost: Design, power: float, wanted: float, needed: Design | None
+) -> Problem:
+    kind = prospect.target.kind
+    easier = "a larger `--lead`" if kind == "lead" else f"a looser `--{kind}`"
+    instead = f"It takes {design(needed, prospect.systems)}. Or settle" if needed else "Settle"
+    return Problem(
+        f"No size within reach shows that {prospect.shows}: with {design(utmost, prospect.systems)}"
+        f", the chance is {figure(round(power, 2), 'share')}, short of {figure(wanted, 'share')}.",
+        f"{instead} for {easier}.",
+    )
+
+
+def unknown_effect(what: str, present: int) -> Problem:
+    return Problem(
+        f"The pilot cannot tell what another number of {what} than its {present} would do.",
+        f"Leave out `--{what}`, or size from a pilot with several {what} and `scoring: mean`.",
+    )
