@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import special
 
-from validity.stats.arrays import Codes, Floats, combine, per_group, ratio, row_means
+from validity.stats.arrays import Codes, Floats, Mask, combine, per_group, ratio, row_means
+from validity.stats.effects import ALPHA
 
 _EASINESS = np.linspace(-4, 4, 17)  # on the logit scale
 _SPREAD = 1.5  # of items' easiness
@@ -21,6 +22,19 @@ def item_rest(matrix: Floats) -> Floats:
     own = np.where(np.isnan(rest), np.nan, matrix)
     x, y = (np.nan_to_num(side - row_means(side.T)).round(12) for side in (own, rest))
     return ratio((x * y).sum(axis=0), np.sqrt((x * x).sum(axis=0) * (y * y).sum(axis=0)))
+
+
+def reversed_items(matrix: Floats, families: Codes) -> Mask:
+    """Items whose item-rest correlation is below zero, after Bonferroni's correction.
+
+    The versions of one model count once, by their mean.
+    """
+    if (count := int(families.max()) + 1) < len(matrix):
+        matrix = np.array([row_means(matrix[families == at].T) for at in range(count)])
+    correlation, df = item_rest(matrix), (~np.isnan(matrix)).sum(axis=0) - 2.0
+    t = special.stdtrit(np.where(df > 0, df, np.nan), ALPHA / 2 / matrix.shape[1])
+    clear: Mask = correlation < t / np.sqrt(df + t**2)
+    return clear
 
 
 def evidence_of_wrong_key(passed: Floats) -> Floats:

@@ -1,10 +1,10 @@
-"""For `item-quality`: keys that no system could have given."""
+"""For `item-quality`: the options of an item, and which of them a key or a reply names."""
 
 import json
 import re
 from string import ascii_lowercase
 
-from validity.checks.common.answer_rules import keys_of
+from validity.checks.common.answer_rules import keys_of, letter_of
 from validity.stats.words import folded
 
 
@@ -38,3 +38,20 @@ def is_among(expected: str, choices: list[str]) -> bool:
     return any(
         folded(key) in known or folded(key).strip("().") in known for key in keys_of(expected)
     )
+
+
+def place_of(answer: str, choices: list[str]) -> int | None:
+    """The option that a text names, by its words or its letter.
+
+    A bare number names none but by its words, since places are counted from 0 as often as from 1.
+    """
+    bare = [re.sub(r"^\(?[a-z][.):] ", "", option) for option in choices]
+    said = folded(answer)
+    for texts in (choices, bare):
+        for one in (said, said.removesuffix(".")):
+            if one and one in texts:
+                return texts.index(one)
+    letter = (letter_of(answer) or "").lower()
+    lettered = all(re.fullmatch("[a-z]", option) for option in choices)
+    letters = choices if lettered else list(ascii_lowercase[: len(choices)])
+    return letters.index(letter) if letter in letters else None

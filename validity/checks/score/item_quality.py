@@ -13,6 +13,7 @@ from validity.checks.core.measurement import Bar, Condition, Measurement, Table,
 from validity.checks.core.options import Column, Options, setting_of
 from validity.checks.core.unknowns import NO_OUTCOMES
 from validity.checks.score import item_quality_text as text
+from validity.checks.score.item_quality_analysis import FEWEST_SYSTEMS, MANY_SYSTEMS, item_analysis
 from validity.checks.score.item_quality_text import Facts
 from validity.data.cells import among, as_numbers, names_of
 from validity.data.dataset import Dataset, Filter
@@ -28,7 +29,6 @@ from validity.stats.planning import growth_to_settle
 from validity.stats.wrong_keys import consensus, evidence_of_wrong_key, item_rest
 
 _SUSPECTS = 200
-_FEWEST_SYSTEMS = 3
 
 
 def _flaw(dataset: Dataset, column: str, choice: Choice) -> Filter:
@@ -52,7 +52,8 @@ class ItemQualityOptions(Options):
     flawed: Annotated[Where, AfterValidator(_flaws)] = {}
     """Which reviewed items are flawed, written as a `where`. A blank means not reviewed."""
     choices: Column | None = None
-    """The column of each item's options: a JSON list, `A-D`, or texts separated by `|`."""
+    """The column of each item's options: a JSON list, `A-D`, or texts separated by `|`. With a
+    column `response`, the table `items` shows how often each was picked."""
     expected: Column = "expected"
     """The column of each item's key, which must be among its `choices`."""
 
@@ -71,9 +72,10 @@ def measure(scope: Scope, options: ItemQualityOptions) -> Measurement[Facts]:
         tables["flawed"] = Table(text.FLAWED, {"item": names[flawed]})
     without = {"flawed": flawed | keyless, "suspect": np.isin(np.arange(len(names)), suspects)}
     ranks, charts = _ranks_without(scope, without)
-    tables |= ranks
+    analysis = item_analysis(scope, options.choices, options.expected)
+    tables, charts = {**tables, **analysis.tables, **ranks}, [*analysis.charts, *charts]
     if lack := _lack(scope, options, reviewed, flawed):
-        raise text.with_screening(lack, len(impossible), len(suspects), tables, charts)
+        raise text.with_screening(lack, len(impossible), len(suspects), analysis, tables, charts)
     share = Means.of(np.where(reviewed, flawed, np.nan), (0, 1), scope.clustering)
     before, after = (_ranks(scope, kept)[1] for kept in (np.ones_like(flawed), ~without["flawed"]))
     counts = int(reviewed.sum()), int(flawed.sum()), len(impossible), len(suspects)
@@ -83,11 +85,12 @@ def measure(scope: Scope, options: ItemQualityOptions) -> Measurement[Facts]:
             *counts,
             int((before != after).sum()),
             lambda limit: growth_to_settle(share, ceiling=limit),
+            analysis,
         ),
         tables,
         charts,
         {"keys": Condition(Interval(float(keyless.mean())), refutes=False)},
-        read=["response"],
+        read=["response", *analysis.read],
     )
 
 
@@ -139,7 +142,7 @@ def _screen(scope: Scope, impossible: dict[int, str]) -> tuple[list[int], list[s
     suspects = list(impossible)[:_SUSPECTS]
     reasons = [impossible[item] for item in suspects]
     takers = (~np.isnan(scope.matrix)).sum(axis=0)
-    if scope.scale is None or takers.max() < _FEWEST_SYSTEMS or len(scope.items) < 2:
+    if scope.scale is None or takers.max() < FEWEST_SYSTEMS or len(scope.items) < 2:
         return suspects, reasons
     worst, best = scope.ends
     passed = (scope.matrix - worst) / (best - worst)
@@ -151,7 +154,7 @@ def _screen(scope: Scope, impossible: dict[int, str]) -> tuple[list[int], list[s
             answer = wrong.labels("response").codes
             alike, added = consensus(wrong.item, wrong.system, answer, len(takers))
             odds += added
-    odds[(takers < _FEWEST_SYSTEMS) | np.isin(np.arange(len(odds)), suspects)] = -np.inf
+    odds[(takers < FEWEST_SYSTEMS) | np.isin(np.arange(len(odds)), suspects)] = -np.inf
     order = np.argsort(-odds.round(9), kind="stable")[: _SUSPECTS - len(suspects)]
     correlation, means = item_rest(passed), row_means(passed.T).round(9)
     for item in order[odds[order] > 1e-9]:
@@ -189,7 +192,9 @@ def _draft(scope: Scope) -> list[dict[str, Any]]:
     written: dict[str, Any] = {"flawed": {"flawed": True}} if scope.has("flawed") else {}
     keyed = scope.has("choices") and scope.has("expected")
     written |= {"choices": "choices"} if keyed else {}
-    return [written] if written else []
+    return (
+        [written] if written or (scope.has("item") and len(scope.systems) >= MANY_SYSTEMS) else []
+    )
 
 
 CHECK = Check(

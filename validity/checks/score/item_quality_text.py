@@ -1,17 +1,41 @@
 """The words of `item-quality`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from validity.checks.core.measurement import Table, Untested
 from validity.checks.core.wording import Found, Remedy, Wording, Words
-from validity.problems import counted, quoted
-from validity.record import Chart, Verdict, figure, fixed
+from validity.problems import counted, listed, quoted
+from validity.record import Chart, Unit, Verdict, amount, figure, fixed
 from validity.stats.planning import more_needed
 
 SUSPECTS = "Items to review, the likeliest wrong keys first"
 FLAWED = "Items found to be flawed"
 RANKS = "Scores and ranks with the doubtful items left out"
+CURVE = "Where on the scale the benchmark measures well: the higher, the finer it separates"
+INFORMATION = "Information at each ability, and the score expected there (2PL model)"
+FIT = "The fit of the two-parameter logistic (2PL) model"
+REVERSED, NEGATIVE, CONSTANT = "reversed", "negative, perhaps by chance", "same for all"
+
+
+@dataclass(frozen=True)
+class Precision:
+    """The score at which the information peaks, and those between which it is half that or more."""
+
+    peak: float
+    low: float
+    high: float
+    unit: Unit
+
+
+@dataclass(frozen=True)
+class Analysis:
+    tables: Mapping[str, Table]
+    charts: Sequence[Chart]
+    reversed: Mapping[str, float]  # item-rest correlations clearly below zero, the lowest first
+    negative: Mapping[str, float]  # the others below zero
+    precision: Precision | None
+    read: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -22,6 +46,38 @@ class Facts:
     suspects: int
     moved: int  # systems whose rank changes without the flawed items
     growth: Callable[[float], float | None]  # the multiple of the reviews that settles a limit
+    analysis: Analysis
+
+
+def items_title(*, scaled: bool, slopes: bool) -> str:
+    mean = (
+        "the share of the marks earned, so an easy item's is high" if scaled else "the mean score"
+    )
+    slope = " The slope (2PL, at most 10) says how sharply it separates them." if slopes else ""
+    return (
+        f"Every item, the most doubtful first. Difficulty is {mean}. The item-rest correlation is "
+        f"positive where those who do well on the other items do well on this one.{slope}"
+    )
+
+
+def _behaviour(analysis: Analysis) -> list[str]:
+    said = []
+    if found := analysis.reversed or analysis.negative:
+        names, values = list(found), [fixed(value, 2) for value in found.values()]
+        figures = values[0] if len(found) == 1 else f"{values[0]} to {values[-1]}"
+        which = names[0] if len(found) == 1 else f"{len(found):,} items ({listed(names, 3)})"
+        said.append(
+            f"On {which}, those who score higher on the rest do worse (item-rest correlation "
+            f"{figures})"
+            + (", as happens when a key is wrong." if analysis.reversed else ", perhaps by chance.")
+        )
+    if best := analysis.precision:
+        said.append(
+            f"The items separate best at scores near {amount(best.peak, best.unit)}, and give at "
+            f"least half as much information from {figure(best.low, best.unit)} to "
+            f"{figure(best.high, best.unit)}."
+        )
+    return said
 
 
 def too_few_reviewed(reviewed: int) -> Untested:
@@ -47,15 +103,24 @@ def one_cluster(cluster: str | None) -> Untested:
 
 
 def with_screening(
-    lack: Untested, impossible: int, suspects: int, tables: Mapping[str, Table], charts: list[Chart]
+    lack: Untested,
+    impossible: int,
+    suspects: int,
+    analysis: Analysis,
+    tables: Mapping[str, Table],
+    charts: list[Chart],
 ) -> Untested:
     """What the keys and the results show even without a review."""
     said = [lack.reason]
     if impossible:
         said.append(_impossible(impossible))
-    if suspects > impossible:
+    behaviour = _behaviour(analysis)
+    said = [behaviour[0], *said, *behaviour[1:]] if analysis.reversed else [*said, *behaviour]
+    if suspects > max(impossible, len(analysis.reversed)):
         said.append(f"The results point to {counted(suspects, 'item')} worth a second look.")
-    return Untested(" ".join(said), lack.remedy, tables=tables, charts=charts)
+    first = listed(analysis.reversed, 3)
+    remedy = f"Check the key and wording of {first}. {lack.remedy}" if first else lack.remedy
+    return Untested(" ".join(said), remedy, tables=tables, charts=charts)
 
 
 def _impossible(items: int) -> str:
@@ -94,6 +159,7 @@ def describe(result: Found[Facts]) -> Wording:
     )
     if facts.impossible:
         summary += f" {_impossible(facts.impossible)}"
+    summary = " ".join([summary, *_behaviour(facts.analysis)])
     if result.main is Verdict.REFUTED:
         ranks = f"{counted(facts.moved, 'system')} would" if facts.moved else "no system would"
         return Wording(
@@ -133,6 +199,9 @@ WORDS = Words(
     statistic="share of flawed items among those reviewed",
     method="Clopper-Pearson's interval, which takes the reviewed items to be a random sample. "
     "Keys that are not among the choices must also be within the limit. Suspects are items that "
-    "able systems fail, or answer wrongly alike; they may just be hard, and enter no verdict.",
+    "able systems fail, or answer wrongly alike; they may just be hard, and enter no verdict. "
+    "Nor does the table `items`. It flags an item as reversed where its item-rest correlation is "
+    "below zero after Bonferroni's correction, with each of the `families` counted once. From 100 "
+    "systems, results that pass or fail also get a 2PL model, by marginal maximum likelihood.",
     describe=describe,
 )

@@ -2,9 +2,11 @@
 
 import re
 
-from validity.checks.core.check import AnyCheck
+from validity.checks.core.assessment import Assessment
+from validity.checks.score import item_quality
+from validity.checks.score.item_quality_analysis import MANY_SYSTEMS
 from validity.data.scope import Scope
-from validity.record import Stage
+from validity.record import Stage, Stakes, Verdict
 from validity.scoring import scores_of
 
 # Checks of the generalization stage that bear on other claims than `scores`.
@@ -45,6 +47,12 @@ def claims_for(scope: Scope) -> dict[str, tuple[Stage, str]]:
     return claims
 
 
-def homes_of(check: AnyCheck) -> list[str]:
+def homes_of(assessment: Assessment, stakes: Stakes) -> list[str]:
+    """None for a check that the data cannot test, unless it still has an item analysis to show."""
+    check = assessment.check
+    if assessment.verdict(stakes) is Verdict.UNTESTED:
+        # Under `recorded` it would block every claim, while `measures` is untested in any draft.
+        shown = assessment.outcome.tables and len(assessment.scope.systems) >= MANY_SYSTEMS
+        return ["measures"] if check is item_quality.CHECK and shown else []
     stages = {"score": ["recorded"], "generalization": _CLAIMS_OF.get(check.name, ["scores"])}
     return stages.get(check.stage, ["measures"])

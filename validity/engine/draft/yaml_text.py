@@ -53,9 +53,8 @@ def draft_text(draft: Draft, data_dir: str | None = None) -> str:
     for name, (stage, says) in claims_for(scope).items():
         lines += [f"  {name}:", f"    stage: {stage}", f"    says: {flow(says)}"]
         lines += [] if stage == "score" else ["    rests_on: [recorded]"]
-        lines += _evidence(
-            draft, stage, [(options, a) for options, a in tried if name in homes_of(a.check)]
-        )
+        own = [(options, a) for options, a in tried if name in homes_of(a, draft.stakes)]
+        lines += _evidence(draft, stage, own)
     lines += [
         "  # To argue for a choice, add a decision:",
         "  # adopt:",
@@ -75,10 +74,11 @@ def _evidence(
 ) -> list[str]:
     lines, answered = ["    evidence:"], set[str]()
     for written, assessment in tried:
-        if assessment.verdict(draft.stakes) is not Verdict.UNTESTED:
-            answered.update(assessment.check.answers)
-            lines.append(f"      - check: {assessment.check.name}  # {assessment.check.question}")
-            lines += [f"        {key}: {flow(value)}" for key, value in written.items()]
+        answered.update(assessment.check.answers)
+        if assessment.verdict(draft.stakes) is Verdict.UNTESTED:
+            lines += _comment("Here for its tables. Until it is tested, this claim is not.", 6)
+        lines.append(f"      - check: {assessment.check.name}  # {assessment.check.question}")
+        lines += [f"        {key}: {flow(value)}" for key, value in written.items()]
     for threat in owed(stage, "medium"):
         if threat not in answered and THREATS[threat].stage == stage:
             remedy = remedy_for(threat, Scope.of(draft.dataset), draft.assessor)
