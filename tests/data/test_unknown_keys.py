@@ -28,7 +28,7 @@ IN_DATA, IN_CLAIM = "    results: r.csv\n", "    says: Fine.\n"
         *(
             (IN_DATA, f"{IN_DATA}    {line}\n")
             for line in (
-                *("scoring: bleu", "encoder: bert", "item: id", "system: model", "metric: bleu"),
+                *("scoring: blue", "encoder: bert", "item: id", "system: model", "metric: bleu"),
                 *("weight: 2", "clusters: 3", "sheets: [a, b]", "layouts: grid", "designer: Kim"),
             )
         ),

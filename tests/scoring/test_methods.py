@@ -22,7 +22,7 @@ class Median(Scores):
 
     @property
     def each(self):
-        return self._around(np.nanmedian(self.scope.matrix, axis=1))
+        return self._around(np.nanmedian(self.matrix, axis=1))
 
     def leads(self, ahead, behind):
         return self._around(self.estimate[np.asarray(ahead)] - self.estimate[np.asarray(behind)])
@@ -64,5 +64,5 @@ def test_a_check_of_item_means_is_untested():
 
 
 def test_an_unknown_method_gets_one_error():
-    said = refusal(validity.check, "precision", DATA | {"scoring": "bleu"})
-    assert "no scoring method `bleu`" in said and "\n" not in said
+    said = refusal(validity.check, "precision", DATA | {"scoring": "blue"})
+    assert "no scoring method `blue`" in said and "\n" not in said

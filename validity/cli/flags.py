@@ -53,6 +53,10 @@ class DataFlags:
     metric: Annotated[
         str | None, _flag("--metric", "NAME", "The column, or the metric in logs, to use.")
     ] = None
+    scoring: Annotated[
+        str | None,
+        _flag("--scoring", "METHOD", "Such as bleu, pass@10 or '{method: ratio, of: a, to: b}'."),
+    ] = None
     scale: Annotated[
         str | None, _flag("--scale", "LOW,HIGH", "The lowest and highest score possible.")
     ] = None
@@ -118,6 +122,7 @@ class DataFlags:
             "sheet",
         ):
             keys[name] = getattr(self, name)
+        keys["scoring"] = self.scoring and _scoring(self.scoring)
         keys["design"] = [name for given in self.design or [] for name in _names(given)]
         keys["own_failures"] = [name for given in self.own_failure or [] for name in _names(given)]
         keys["ok_statuses"] = [name for given in self.ok_status or [] for name in _names(given)]
@@ -165,6 +170,16 @@ class DataFlags:
                 )
             )
         return list(found.groups())
+
+
+def _scoring(text: str) -> Any:
+    """As the key is written in an argument."""
+    from validity.argument.document import parse_document
+
+    keyed = ":" in text and not text.lstrip().startswith("{")
+    return parse_document(f"scoring: {{{text}}}" if keyed else f"scoring: {text}").content[
+        "scoring"
+    ]
 
 
 def _names(text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The keys that describe a data set, and the building blocks of every user-written model."""
 
+import re
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
@@ -7,6 +8,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    SerializerFunctionWrapHandler,
     StringConstraints,
     field_validator,
     model_serializer,
@@ -114,6 +116,80 @@ class Weights(Model):
         return self
 
 
+# The further keys that a scoring method must have, and those that it may.
+_SCORING_KEYS: dict[str, tuple[list[str], list[str]]] = {
+    "pass@k": (["k"], []),
+    "ratio": (["of", "to"], []),
+    "corrected": (["against"], []),
+    "macro-f1": ([], ["classes"]),
+    "bleu": ([], ["tokenize"]),
+}
+
+
+class Scoring(Model):
+    """How rows become a system's score: a method's name, or `{method: NAME}` with its keys."""
+
+    method: Text = "mean"
+    k: int | None = Field(None, ge=1)
+    """For `pass@k`: the number of samples, of which one must pass."""
+    of: Text | None = None
+    """For `ratio`: the column whose sum is divided."""
+    to: Text | None = None
+    """For `ratio`: the column whose sum divides it."""
+    against: Text | None = None
+    """For `corrected`: the column of people's labels, on a random few of the rows."""
+    classes: Annotated[Some[Label], Field(min_length=1)] | None = None
+    """For `macro-f1`: those to average over. By default, all that are expected."""
+    tokenize: Literal["13a", "intl", "zh", "char", "none"] | None = None
+    """For `bleu`: sacrebleu's tokenizer. By default `13a`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read(cls, written: Any) -> Any:
+        keys = {"method": written} if isinstance(written, str) else written
+        if isinstance(keys, dict) and isinstance(keys.get("method"), str):
+            method = re.sub("[ _]", "-", keys["method"].strip().casefold())
+            if numbered := re.fullmatch(r"pass@(\d+)", method):
+                if str(keys.get("k", numbered[1])) != numbered[1]:
+                    raise ValueError(f"`{method}` and `k: {keys['k']}` disagree.")
+                return {**keys, "method": "pass@k", "k": numbered[1]}
+            return {**keys, "method": method}
+        return keys
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        required, optional = _SCORING_KEYS.get(self.method, ([], []))
+        given = {key for key, value in self if value is not None} - {"method"}
+        if stray := sorted(given - {*required, *optional}):
+            raise ValueError(f"The method `{self.method}` takes no `{stray[0]}`.")
+        if set(required) - given:
+            keys = ", ".join(f"{key}: {'NUMBER' if key == 'k' else 'COLUMN'}" for key in required)
+            raise ValueError(f"Write it as `{{method: {self.method}, {keys}}}`.")
+        return self
+
+    @model_serializer(mode="wrap")
+    def _write(self, handler: SerializerFunctionWrapHandler) -> Any:
+        keys = {key: value for key, value in handler(self).items() if value is not None}
+        return self.method if set(keys) <= {"method"} else keys
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> JsonSchemaValue:
+        return {"anyOf": [{"type": "string"}, handler(schema)]}
+
+    @property
+    def columns(self) -> list[str]:
+        return [name for name in (self.of, self.to, self.against) if name]
+
+    @property
+    def compares_replies(self) -> bool:
+        return self.method in ("macro-f1", "mcc", "bleu", "chrf", "wer")
+
+    @property
+    def reads_scores(self) -> bool:
+        """Each row has a score of its own, and not only the makings of one."""
+        return not (self.compares_replies or self.method == "ratio")
+
+
 class DataSpec(Model):
     results: Annotated[Some[Text], Field(min_length=1)] | None = None
     """A table with one row per observation, or a list, glob or folder of tables or harness logs."""
@@ -124,7 +200,7 @@ class DataSpec(Model):
     columns: dict[Text, Annotated[Some[Text], Field(min_length=1)]] = {}
     """Our name → the file's. A list joins several columns into one id."""
     metrics: dict[Text, MetricSpec] = {}
-    scoring: Text = "mean"
+    scoring: Scoring = Scoring()
     """How rows become a system's score."""
     design: Some[Text] = []
     """Further columns that tell rows apart."""

@@ -18,5 +18,6 @@ def method_named(name: str) -> type[Scores]:
 
 
 def scores_of(scope: Scope) -> Scores:
-    """By the data set's method, worked out once for each scope."""
-    return scope.once(method_named(scope.dataset.spec.scoring))
+    """Worked out once for each scope. Any metric but the headline is scored by its mean."""
+    method = method_named(scope.dataset.spec.scoring.method)
+    return scope.once(method if scope.metric.name == scope.dataset.headline else Mean)

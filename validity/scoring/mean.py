@@ -1,25 +1,36 @@
 """The mean over items of each item's mean over its runs, judges and design columns."""
 
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
+from validity.data.scope import Scope
 from validity.scoring.scores import Places, Scores
 from validity.stats.arrays import Codes, Floats
 from validity.stats.effects import Effects, added
 from validity.stats.means import Means, differences
+from validity.stats.pairs import paired
 from validity.stats.ranks import Ranking, rank
 
 
 class Mean(Scores):
+    @property
+    def name(self) -> str:
+        return "mean"
+
+    @property
+    def as_means(self) -> Scope | None:
+        return self.scope
+
     @cached_property
     def each(self) -> Means:
         scope = self.scope
         if not (scope.has_counts and scope.scale):
-            return Means.of(scope.matrix, scope.scale, scope.sampling)
+            return Means.of(self.matrix, scope.scale, self.sampling)
         counts = np.full(len(scope.systems), np.nan)
-        np.fmin.at(counts, scope.rows.system, scope.rows.numbers("n"))
-        return Means.of_rates(scope.matrix[:, 0], counts, scope.scale)
+        np.fmin.at(counts, self.rows.system, self.rows.numbers("n"))
+        return Means.of_rates(self.matrix[:, 0], counts, scope.scale)
 
     @property
     def count(self) -> Floats:
@@ -29,14 +40,20 @@ class Mean(Scores):
         scope, sign = self.scope, self.scope.sign
         if scope.has_counts and scope.scale:  # totals cannot be paired
             return added([(sign, self.each.take(ahead)), (-sign, self.each.take(behind))])
-        by_item = scope.matrix[np.asarray(ahead)] - scope.matrix[np.asarray(behind)]
-        return Means.of(sign * by_item, differences(scope.scale), scope.sampling)
+        matrix = self.matrix
+        by_item = matrix[np.asarray(ahead)] - matrix[np.asarray(behind)]
+        return Means.of(sign * by_item, differences(scope.scale), self.sampling)
 
-    def rank(self, first: Codes, second: Codes, rivals: Scores | None = None) -> Ranking:
+    def changes(self, before: Self) -> Effects:
+        return Means.of(self.matrix - before.matrix, differences(self.scope.scale), self.sampling)
+
+    def lead_changes(self, before: Self, first: Codes, second: Codes) -> Effects:
+        bounds = differences(self.scope.scale)
+        return paired(self.matrix - before.matrix, first, second, bounds, self.sampling)
+
+    def rank(self, first: Codes, second: Codes, rivals: Self | None = None) -> Ranking:
         """From matrix products, and by McNemar's exact test where every score passes or fails."""
         scope = self.scope
-        merit = scope.sign * (
-            np.vstack([scope.matrix, rivals.scope.matrix]) if rivals else scope.matrix
-        )
+        merit = scope.sign * (np.vstack([self.matrix, rivals.matrix]) if rivals else self.matrix)
         pairs = first, second + len(scope.systems) * bool(rivals)
-        return rank(merit, scope.merit_scale, scope.sampling, pairs)
+        return rank(merit, scope.merit_scale, self.sampling, pairs)

@@ -40,7 +40,7 @@ class Assessment:
         check, scope, outcome = self.check, self.scope, self.outcome
         method = (None if isinstance(outcome, Untested) else outcome.method) or check.method
         if not isinstance(scores_of(scope), Mean):
-            method += f" {text.scored_by(scope.dataset.spec.scoring)}"
+            method += f" {text.scored_by(scores_of(scope).name)}"
         if scope.dataset.spec.weights and not check.weighted:
             method += f" {text.UNWEIGHTED}"
         return Finding(

@@ -15,6 +15,7 @@ from validity.checks.core.unknowns import Exposure, retests
 from validity.checks.core.wording import Result, Wording
 from validity.data.scope import Scope
 from validity.record import Stage
+from validity.scoring import scores_of
 from validity.stats.effects import Interval
 
 OptionsT = TypeVar("OptionsT", bound=Options)
@@ -112,7 +113,7 @@ class Check(Generic[OptionsT, F]):
     def sentence(self, options: OptionsT, scope: Scope) -> str:
         """What the check assumes, with the metric named unless it is the plain score."""
         sentence = self.assumes if isinstance(self.assumes, str) else self.assumes(options)
-        sentence, metric = sentence.replace(SCORING, scope.dataset.spec.scoring), scope.metric.name
+        sentence, metric = sentence.replace(SCORING, scores_of(scope).name), scope.metric.name
         if METRIC in sentence or metric == "score":
             return sentence.replace(METRIC, metric)
         return f"On `{metric}`: {sentence}"

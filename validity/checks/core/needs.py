@@ -33,7 +33,7 @@ def item_means(scope: Scope) -> None:
     """For a check that works on each item's mean, and so speaks only of a score made of those."""
     if not isinstance(scores_of(scope), Mean):
         raise Untested(
-            f"This check works on means, and `scoring` is `{scope.dataset.spec.scoring}`.",
+            f"This check works on means, and `scoring` is `{scope.dataset.spec.scoring.method}`.",
             "Run it on a data set with `scoring: mean`.",
         )
 

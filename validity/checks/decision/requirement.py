@@ -17,6 +17,7 @@ from validity.checks.decision.requirement_statistics import Statistic, attained,
 from validity.checks.decision.requirement_text import Facts
 from validity.data.expected import missing_from
 from validity.data.scope import Scope
+from validity.scoring import scores_of
 from validity.stats.effects import Effects, Interval
 from validity.stats.order import ascending
 
@@ -95,7 +96,7 @@ def measure(scope: Scope, options: RequirementOptions) -> Measurement[Facts]:
         {"meets it": [text.MEETS[bar.judge(effects[at], options.limit)] for at in everyone]},
         unit=unit,
     )
-    label = text.quantity(options, scope.metric.name, scope.dataset.spec.scoring)
+    label = text.quantity(options, scope.metric.name, scores_of(scope).name)
     chart = intervals_chart(f"The {label}", "systems", "value", "system", options.limit)
     fewer = scope.item_count < scope.with_all_systems().item_count
     unrun = missing_from(scope, True).other_items if fewer else 0

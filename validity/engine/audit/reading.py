@@ -54,7 +54,7 @@ def read(document: Document, run: Run) -> Reading:
         if spec is not UNREAD_DATA:
             with problems.gather("data", name):
                 run.progress(f"Reading {name}")
-                method_named(spec.scoring)
+                method_named(spec.scoring.method)
                 if name not in datasets:
                     datasets[name] = load_dataset(spec, base, run.frames.get(name), name)
     stakes = run.stakes or argument.use.stakes
