@@ -266,6 +266,48 @@ class Step(_Part):
     settles: list[str]
 
 
+class Owed(_Part):
+    """A threat that the claims owe at the audit's stakes."""
+
+    threat: str
+    attestable: bool  # False where only a measurement can answer it
+    checks: list[str]  # those that are made for it
+    findings: list[str]  # the entries that speak to it, and its gaps
+
+
+class PlannedColumn(_Part):
+    name: str
+    holds: str
+
+
+class PlannedTable(_Part):
+    """A table to fill in."""
+
+    data: str
+    key: Literal["results", "items", "systems"]
+    path: str | None = None  # where the argument looks for it
+    columns: list[PlannedColumn]
+
+
+class PlannedSize(_Part):
+    """How large a data set must be for one finding, on a stated guess."""
+
+    data: str
+    finding: str
+    items: int | None  # None where no size would do, or none can be worked out
+    power: float | None = None
+    summary: str
+
+
+class StudyPlan(_Part):
+    """What must be gathered, where results are yet to come."""
+
+    data: list[str]  # the data sets that have none
+    threats: list[Owed]
+    tables: list[PlannedTable]
+    sizes: list[PlannedSize] = []
+
+
 class Audit(_Part):
     """Everything that an audit found."""
 
@@ -290,6 +332,7 @@ class Audit(_Part):
     uncited: list[Finding] = []  # contrary evidence that the argument does not hold
     weakest_link: str | None = None  # a claim's id
     next_steps: list[Step]
+    plan: StudyPlan | None = None
     threats: dict[str, str] = {}  # a short name in plain words for each threat mentioned
     libraries: dict[str, str] = {}
 
@@ -309,6 +352,11 @@ def status_of(claim: Claim | Standing) -> str:
 def urgency(finding: Finding) -> tuple[bool, int]:
     """An order: a sign that the table is misread comes first, and then the weakest verdict."""
     return MISREADING not in finding.answers, list(Verdict).index(finding.verdict)
+
+
+def planned_in(audit: Audit) -> list[str]:
+    """The data sets that had no results yet."""
+    return audit.plan.data if audit.plan else []
 
 
 def findings_of(audit: Audit) -> list[Finding]:

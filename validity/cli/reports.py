@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from validity.cli import blanks
 from validity.files import LOCK, UNFINISHED, confined, confinement, locked, sha256_of, write_files
 from validity.problems import InputError, Problem, listed, suggest
 from validity.report.formats import FORMATS, PLACES, Format, ReportError
@@ -47,10 +48,14 @@ class Written:
     redrawn: list[Path]  # not asked for, but there from an earlier audit
     removed: list[Path]
     was_mixed: bool  # the last run to write here was cut short
+    blank: list[Path]  # a plan's tables
+    filled: list[Path]  # those that the user has changed
 
     def __str__(self) -> str:
         lines = {
             "Report": self.paths,
+            "To fill in": self.blank,
+            "Left as you changed it, and read only if `data` names it": self.filled,
             "Brought up to date": self.redrawn,
             "Removed, as out of date (this machine cannot draw it again)": self.removed,
         }
@@ -113,6 +118,10 @@ def write_report(
             undrawn.append(name)
     replaced = {path for name in (*formats, *earlier) for path in ours[name]}
     _refuse_others(files, replaced)
+    tables = blanks.files_of(document.blanks, folder)
+    replaced |= (untouched := blanks.untouched(folder, tables))
+    filled = blanks.edited(tables, untouched)
+    files |= {path: content for path, content in tables.items() if path not in filled}
     # The marker goes in first. By its hashes, the next run knows files that no index lists.
     contents = (file.encode() if isinstance(file, str) else file for file in files.values())
     hashes = {*(hashlib.sha256(file).hexdigest() for file in contents), *map(sha256_of, replaced)}
@@ -134,6 +143,8 @@ def write_report(
         places([n for n in earlier if n not in undrawn]),
         places(undrawn),
         was_mixed,
+        [path for path in tables if path not in filled],
+        filled,
     )
 
 

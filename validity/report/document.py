@@ -265,6 +265,14 @@ class Attachment:
 
 
 @dataclass(frozen=True)
+class Blank:
+    """A table to fill in, which lies beside a report of any format."""
+
+    file: str
+    headers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Document:
     kind: str
     title: Text
@@ -277,3 +285,4 @@ class Document:
     version: str
     date: date
     record: str  # as JSON
+    blanks: tuple[Blank, ...] = ()

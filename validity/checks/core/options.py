@@ -29,6 +29,7 @@ class Setting:
     cited: Sequence[Entry] = ()  # the argument's other checks on this data set
     systems: set[str] = field(default_factory=set)
     variants: set[str] = field(default_factory=set)
+    columns: list[str] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
 
 
@@ -39,12 +40,14 @@ def setting_of(info: ValidationInfo) -> Setting:
 def _column(name: str, info: ValidationInfo) -> str:
     if dataset := setting_of(info).dataset:
         dataset.level(name)
+    setting_of(info).columns.append(name)
     return column_key(name)
 
 
 def _number_column(name: str, info: ValidationInfo) -> str:
     if dataset := setting_of(info).dataset:
         dataset.numbers(name)
+    setting_of(info).columns.append(name)
     return column_key(name)
 
 
@@ -67,3 +70,13 @@ Column = Annotated[Text, AfterValidator(_column)]
 NumberColumn = Annotated[Text, AfterValidator(_number_column)]
 System = Annotated[Text, AfterValidator(_system)]
 Variant = Annotated[Label, AfterValidator(_variant)]
+
+
+def default_columns(options: Options) -> list[str]:
+    """Those that the options name by default, and that no `Setting` has therefore noted."""
+    return [
+        info.default
+        for name, info in type(options).model_fields.items()
+        if name not in options.model_fields_set
+        and any(getattr(mark, "func", None) in (_column, _number_column) for mark in info.metadata)
+    ]

@@ -11,8 +11,10 @@ from validity.checks.core.check import AnyCheck
 from validity.checks.core.measurement import Measurement, Untested
 from validity.checks.core.options import Options, Setting
 from validity.checks.registry import built_in
+from validity.data.planned import Planned
 from validity.data.scope import Scope
 from validity.engine.audit.bound import BoundClaim, Link
+from validity.engine.audit.plan_text import no_results_yet
 from validity.engine.audit.progress import Progress, silent
 from validity.problems import InputError, Problems
 
@@ -49,7 +51,9 @@ class Assessor:
         self, check: AnyCheck, options: Options, scope: Scope, threshold: float | None = None
     ) -> Assessment:
         key = check.name, f"{options.model_dump_json()} {options.__pydantic_private__}", scope
-        if key not in self._outcomes:
+        if isinstance(scope.dataset, Planned):
+            self._outcomes.setdefault(key, no_results_yet(scope.dataset))
+        elif key not in self._outcomes:
             self.progress(f"Checking {check.name}")
             self._outcomes[key] = check.run(scope, options)
         margin = self.argument.use.margin if self.argument else None

@@ -12,6 +12,7 @@ from validity.checks.core.options import Setting
 from validity.checks.registry import find_check
 from validity.data.cells import column_key
 from validity.data.dataset import Dataset, Filter, by_outcome
+from validity.data.planned import Planned
 from validity.data.scope import Scope
 from validity.engine.audit.bound import BoundClaim, Link, repurposed
 from validity.engine.audit.reading import Reading
@@ -22,7 +23,8 @@ from validity.problems import InputError, KeyPath, Problem, Problems, suggest
 def bind(reading: Reading) -> tuple[BoundClaim, ...]:
     """The claims, each after those it rests on. Raises the reading's problems with its own."""
     argument, datasets, problems = reading.argument, reading.datasets, Problems(reading.problems)
-    if len(datasets) == len(argument.data):
+    planned = any(isinstance(dataset, Planned) for dataset in datasets.values())
+    if len(datasets) == len(argument.data) and not planned:
         _check_systems(argument, datasets, problems)
     graph, homes, bound = ClaimGraph(argument.claims), dict[str, str](), dict[str, BoundClaim]()
     for name in graph.upward():
@@ -34,7 +36,7 @@ def bind(reading: Reading) -> tuple[BoundClaim, ...]:
                 scope = Scope.of(dataset, None, about_filter(about) | dataset.filters(spec.where))
                 beneath = tuple(bound[other] for other in graph.beneath(name) if other in bound)
                 claim = BoundClaim(name, spec, about, scope, beneath, {}, {})
-                if not problems:
+                if not (problems or isinstance(dataset, Planned)):
                     _check_reach(claim, key, problems)
         links, attested = _bind_entries(name, claim, reading, problems)
         if claim:
@@ -86,8 +88,10 @@ def link_entry(
     with problems.gather("check"):
         check = find_check(entry.check or "")
     if check is not None:
+        # Names cannot be held to data that are yet to come.
+        context = replace(setting, dataset=None) if isinstance(dataset, Planned) else setting
         with problems.gather():
-            options = validate(check.options, entry.options, setting, Entry.model_fields)
+            options = validate(check.options, entry.options, context, Entry.model_fields)
         _check_answers(check, entry, problems)
     own: frozenset[Filter] = frozenset()
     if dataset is not None:

@@ -7,9 +7,10 @@ from validity.argument.model import ClaimSpec, Entry
 from validity.checks.core.check import AnyCheck
 from validity.checks.core.options import Options, Setting
 from validity.data.dataset import Dataset, Filter
+from validity.data.planned import Planned
 from validity.data.scope import Scope, passing
 from validity.data.spec import Choice
-from validity.engine.audit.scopes import about_filter, carried_over, keeping_visible
+from validity.engine.audit.scopes import about_filter, carried_over, implies, keeping_visible
 from validity.problems import KeyPath
 
 
@@ -38,7 +39,7 @@ class Link:
     def decides(self, system: str) -> bool:
         return (
             self.check.decides is not None
-            and system in self.scope.systems
+            and (system in self.scope.systems or isinstance(self.scope.dataset, Planned))
             and self.check.decides(self.options, system)
             and not repurposed(self.check, self.entry)
         )
@@ -76,6 +77,11 @@ class BoundClaim:
     def covers(self, other: "BoundClaim") -> bool:
         """Whether this claim alone speaks of all the other's systems and rows."""
         dataset = other.scope.dataset
+        if isinstance(dataset, Planned) or isinstance(self.scope.dataset, Planned):
+            return all(
+                any(implies(theirs, own) for theirs in other.scope.filters)
+                for own in self.scope.filters
+            )
         return (
             set(other.scope.systems) <= set(self.scope.systems)
             and all(map(dataset.has, self.spec.where))

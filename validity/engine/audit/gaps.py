@@ -8,6 +8,7 @@ from validity.checks.core.measurement import Untested
 from validity.checks.core.wording import Remedy
 from validity.data.dataset import Dataset
 from validity.data.pasting import flow
+from validity.data.planned import Planned
 from validity.data.scope import Scope
 from validity.engine.audit.assessor import Assessor
 from validity.engine.audit.bound import BoundClaim
@@ -108,7 +109,7 @@ def remedy_for(threat: str, scope: Scope, assessor: Assessor) -> Remedy:
         if begun and scope.has("item") and (remedy := assessment.finding("low").remedy):
             return Remedy(f"{remedy} Then add `check: {assessment.check.name}`{on}.")
     # What the data lack comes before any study. Which check fits the claim is the author's to say.
-    if found or threat == "item-sampling":
+    if found or (threat == "item-sampling" and not isinstance(scope.dataset, Planned)):
         try:
             needs.items(scope)
             needs.scale(scope)

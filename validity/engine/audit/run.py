@@ -9,6 +9,7 @@ from validity.argument.document import Document
 from validity.argument.model import MARGINS, Argument
 from validity.argument.threats import THREATS
 from validity.data.dataset import Dataset
+from validity.data.planned import Planned
 from validity.data.sources import shown
 from validity.engine.audit.assessor import Assessor, Cited
 from validity.engine.audit.binding import bind
@@ -17,6 +18,7 @@ from validity.engine.audit.contrary import contrary_to, uncited
 from validity.engine.audit.findings import findings_by_claim
 from validity.engine.audit.gaps import DEFINITION
 from validity.engine.audit.outside import read_outside
+from validity.engine.audit.plan import study_plan
 from validity.engine.audit.reading import Reading, Run, read
 from validity.engine.audit.steps import next_steps, weakest_link
 from validity.engine.audit.summaries import summarise
@@ -39,7 +41,8 @@ def run_audit(document: Document, run: Run, assessor: Assessor | None = None) ->
     claims = [recorded_claim(claim, findings, standings, stakes, assessor) for claim in bound]
     run.progress("Scoring")
     tried = [*cited.values(), *(found for c in contrary.values() for found in c.unasked)]
-    summaries = [summarise(data, bound, tried, assessor) for data in reading.datasets.values()]
+    at_hand = (data for data in reading.datasets.values() if not isinstance(data, Planned))
+    summaries = [summarise(data, bound, tried, assessor) for data in at_hand]
     inputs = _inputs(reading, cited)
     return Audit(
         version=__version__,
@@ -59,7 +62,8 @@ def run_audit(document: Document, run: Run, assessor: Assessor | None = None) ->
         claims=claims,
         uncited=uncited(contrary, cited, stakes),
         weakest_link=weakest_link(claims),
-        next_steps=next_steps(claims, name_data=len(summaries) > 1),
+        next_steps=next_steps(claims, name_data=len(reading.datasets) > 1),
+        plan=study_plan(reading, bound, claims),
         threats={DEFINITION: "what the ability is"}
         | {name: t.label for name, t in THREATS.items()},
         libraries={name: version(name) for name in ("numpy", "pandas", "scipy", "statsmodels")},

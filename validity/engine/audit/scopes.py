@@ -13,6 +13,15 @@ def about_filter(about: Choice | None) -> frozenset[Filter]:
     return frozenset([Filter("system", frozenset(about.values), about.negated)] if about else [])
 
 
+def implies(one: Filter, other: Filter) -> bool:
+    """Whether every row that passes the one passes the other, whatever the data."""
+    if one.column != other.column:
+        return False
+    if other.negated:
+        return other.values <= one.values if one.negated else one.values.isdisjoint(other.values)
+    return not one.negated and one.values <= other.values
+
+
 def carried_over(where: Mapping[str, Choice], dataset: Dataset) -> frozenset[Filter]:
     """A claim's `where` on any data set. One that is not its own may lack the columns or values."""
     filters = set()

@@ -8,6 +8,7 @@ from pathlib import Path
 from validity.argument.model import Attestation, Entry, Rebuttal
 from validity.argument.threats import THREATS
 from validity.data.dataset import Dataset
+from validity.data.planned import Planned
 from validity.engine.audit.reading import Reading
 from validity.files import allowed, confined, lies_in, sha256_of
 from validity.problems import listed
@@ -65,6 +66,8 @@ def _weigh(given: Attestation, dataset: Dataset, as_of: date) -> tuple[Verdict, 
     renew = f"Ask {given.by} to attest again, for the present data."
     if given.expires and given.expires < as_of:
         return Verdict.INCONCLUSIVE, f"{summary} It expired on {given.expires}.", renew
+    if given.fingerprint and isinstance(dataset, Planned):
+        return Verdict.INCONCLUSIVE, f"{summary} It is about data that are not here yet.", None
     if given.fingerprint and not dataset.fingerprint.startswith(given.fingerprint.lower()):
         present = dataset.fingerprint[:FINGERPRINT_DIGITS]
         other = f"It is about other data ({given.fingerprint}, not {present})."

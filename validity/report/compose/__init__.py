@@ -1,12 +1,22 @@
 """Record → `Document`: what a report says, in which order, and in which words."""
 
+from collections.abc import Iterator
 from typing import overload
 
 from validity.record import Audit, Finding
-from validity.report.compose import argument, claims, first_screen, inputs, paper, scores, what_if
+from validity.report.compose import (
+    argument,
+    claims,
+    first_screen,
+    inputs,
+    paper,
+    plan,
+    scores,
+    what_if,
+)
 from validity.report.compose.attachments import attachments
 from validity.report.compose.findings import finding_card
-from validity.report.document import Document, FindingCard
+from validity.report.document import Document, FindingCard, Section
 from validity.report.text import prose
 
 
@@ -18,22 +28,32 @@ def compose(record: Audit | Finding) -> Document | FindingCard:
     if isinstance(record, Finding):
         return finding_card(record, threats={}, pressing=True)
     return Document(
-        kind="Validity report",
+        kind=plan.KIND if record.plan and not record.data else "Validity report",
         title=prose(record.title),
         terms=first_screen.terms(record),
         answer=first_screen.answer(record),
         overview=first_screen.overview(record),
         notes=first_screen.notes(record),
-        sections=(
-            argument.section(record),
-            scores.section(record),
-            *claims.sections(record),
-            what_if.section(record),
-            inputs.section(record),
-            paper.section(record),
-        ),
+        sections=tuple(_sections(record)),
         attachments=tuple(attachments(record)),
         version=record.version,
         date=record.as_of,
         record=record.model_dump_json(indent=1),
+        blanks=plan.blanks(record.plan) if record.plan else (),
     )
+
+
+def _sections(audit: Audit) -> Iterator[Section]:
+    """A plan with no data at all has no scores, and nothing yet for a paper."""
+    measured = bool(audit.data) or not audit.plan
+    yield argument.section(audit)
+    if audit.plan:
+        yield plan.section(audit, audit.plan)
+    if measured:
+        yield scores.section(audit)
+    yield from claims.sections(audit)
+    if measured:
+        yield what_if.section(audit)
+    yield inputs.section(audit)
+    if measured:
+        yield paper.section(audit)

@@ -164,7 +164,7 @@ def _trace(f: Finding, threats: Mapping[str, str]) -> Iterator[Fact]:
         yield fact("Threshold", "; ".join(each))
     elif needed := threshold_text(f):
         yield fact("Threshold", needed + ", at any stakes" * bool(f.thresholds))
-    if scope := f.scope:
+    if (scope := f.scope) and (scope.rows or scope.systems):
         items = f", on {counted(scope.items, 'item')}" if scope.items else ""
         where = line(", where ", joined(map(sentence, scope.where), "; ")) if scope.where else ""
         rows = line(f"{counted(scope.rows, 'row')} of ", code(scope.metric))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from validity.record import MISREADING, Audit, Claim, Step, Verdict, weakest
-from validity.report.compose import inputs, reasons, scores
+from validity.report.compose import inputs, plan, reasons, scores
 from validity.report.compose.common_blocks import claim_link, heading, status
 from validity.report.compose.quantities import margin_text
 from validity.report.document import (
@@ -43,6 +43,8 @@ def terms(audit: Audit) -> tuple[str, ...]:
 
 
 def answer(audit: Audit) -> Answer:
+    if audit.plan and not audit.data:
+        return plan.answer(audit, audit.plan)
     verdicts = tuple(claim.verdict for claim in audit.claims)
     supported = verdicts.count(Verdict.SUPPORTED)
     count = f"{supported} of {len(verdicts)} claims supported."
@@ -133,9 +135,14 @@ def _known(audit: Audit) -> Iterator[Block]:
         yield from (Paragraph(sentence(text)) for text in data.shows)
         if data.unread:
             yield Paragraph(inputs.unread(data, _UNREAD), "note")
+    if audit.plan:
+        yield from plan.to_gather(audit, audit.plan)
 
 
 def _sayings(audit: Audit) -> Iterator[Block]:
+    if audit.plan and not audit.data:
+        yield from plan.to_show(audit, audit.plan)
+        return
     holds = [claim for claim in audit.claims if claim.verdict is Verdict.SUPPORTED]
     fails = [claim for claim in audit.claims if claim.verdict is not Verdict.SUPPORTED]
     yield heading(1, "You may say")

@@ -6,7 +6,7 @@ from validity.report.text import cell_text
 
 def margin_text(audit: Audit) -> str:
     share = f"{100 * audit.margin:g}"
-    in_points = all(data.unit == "points" for data in audit.data)
+    in_points = bool(audit.data) and all(data.unit == "points" for data in audit.data)
     return f"{share} points" if in_points else f"{share}% of the scale"
 
 
