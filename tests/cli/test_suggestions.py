@@ -142,8 +142,8 @@ def test_no_value_of_one_row_is_offered_for_what_is_missing(seed, lacking):
     ("name", "flags"),
     [
         ("battles.jsonl", []),
-        ("class.csv", []),
-        ("leaderboard.csv", []),
+        ("class.csv", ["--layout by-system"]),
+        ("leaderboard.csv", ["--layout by-system"]),
         ("pilot.xlsx", []),
         ("wer.csv", []),
         ("bids-as-typed.xlsx", []),

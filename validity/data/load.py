@@ -116,6 +116,7 @@ def _read(sources: Sources, frames: Frames, name: str) -> tuple[Dataset, list[Pa
             notes += said
             if sheet:
                 tables[level], ids[level] = sheet, joined
+    spec = _with_full_marks(spec, results.tables)
     if logs := reading.logs:
         spec, tables = _spec_with(logs, spec), tables | _reported(logs, tables.get("system"))
         notes += _notes_on_faults(logs, spec)
@@ -252,6 +253,17 @@ def _notes_on_faults(logs: Logs, spec: DataSpec) -> Iterator[str]:
             f"By the harness's own account, {quoted(own)} is the system's fault and no outage. "
             f"To count it so, add it to `own_failures` (`{flags}`)."
         )
+
+
+def _with_full_marks(spec: DataSpec, tables: list[InputTable]) -> DataSpec:
+    """The scale that every sheet gives, unless the user has declared one."""
+    scales = [table.scale for table in tables if table.scale]
+    name = next((name for name in spec.metrics if column_key(name) == "score"), "score")
+    score = spec.metrics.get(name, MetricSpec())
+    if len(scales) < len(tables) or score.scale:
+        return spec
+    score = score.model_copy(update={"scale": max(scales)})
+    return spec.model_copy(update={"metrics": {**spec.metrics, name: score}})
 
 
 def _spec_with(logs: Logs, spec: DataSpec) -> DataSpec:

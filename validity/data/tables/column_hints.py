@@ -63,11 +63,15 @@ def which_of(
     return table.problem(cause, f"Say which: {line}.")
 
 
-def no_score(table: InputTable, spec: DataSpec, taken: Collection[str]) -> Problem:
-    """`taken` are the columns that have another part to play."""
+def no_score(
+    table: InputTable, spec: DataSpec, taken: Collection[str], shape: str | None
+) -> Problem:
+    """`taken` have another part to play. `shape` is the mend where several columns hold scores."""
     cause = (
         f"There is no column `score` among {quoted(filter(None, table.headers.values()), most=12)}."
     )
+    if shape:
+        return table.problem(cause, f"{shape} Or name the score: {_NAME_IT}.")
     return table.problem(cause, _mend_for_score(table, spec, taken))
 
 

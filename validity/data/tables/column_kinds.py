@@ -28,6 +28,8 @@ _WORDS = {
     "judge": r"judge|grader|rater|annotator|reviewer|evaluator|scorer|평가자|채점자",
     "system": r"system|model|agent|vendor|provider|version|checkpoint|ckpt|revision|method"
     r"|scaffold|engine|업체|모델",
+    "taker": r"student|pupil|learner|candidate|examinee|participant|respondent|name|surname"
+    r"|username|email|bidder|supplier|학생\w*|이름|성명|학번|수험\w*|응시자|제안사",
     "setting": r"temperature|temp|shot|nshot|fewshot|effort|quantization|budget|threshold|max",
     "condition": r"order|position|criterion|criteria|prompt|template|paraphrase|format|wording"
     r"|auditor|persona",

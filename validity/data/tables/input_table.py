@@ -22,6 +22,7 @@ class InputTable:
     workbook: str | None = None  # its name, with the sheet that was read and all that are filled
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    scale: tuple[float, float] | None = None  # of the scores, where a row gives the full marks
 
     def labels(self, column: str) -> Labels:
         return as_labels(self.frame[column])

@@ -17,6 +17,8 @@ from validity.stats.arrays import combine, per_group
 
 # Our column → the file's that it was made from.
 Origins = dict[str, list[str]]
+# Under these layouts, no one column holds these.
+_IN_THE_HEADER = {"wide": ("system", "score"), "by-system": ("item", "score")}
 
 
 def name_columns(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins]:
@@ -43,11 +45,7 @@ def name_columns(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins
     problems.raise_any()
     taken = [*spec.design, *spec.metrics, *(name for names in sources.values() for name in names)]
     for ours in ALIASES:
-        if (
-            ours in sources
-            or ours in written
-            or (spec.layout == "wide" and ours in ("system", "score"))
-        ):
+        if ours in sources or ours in written or ours in _IN_THE_HEADER.get(spec.layout, ()):
             continue
         candidates = _candidates(table, ours, set(map(column_key, taken)))
         if (
@@ -65,7 +63,9 @@ def name_columns(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins
             problems.append(which_of(table, spec, ours, candidates, _systems(table, sources)))
     problems.raise_any()
     ours_added = {
-        ours: _joined(table, names, whole=ours == "item") for ours, names in sources.items()
+        ours: joined(table, names, whole=ours == "item")
+        for ours, names in sources.items()
+        if (ours, spec.layout) != ("item", "by-system")  # which lists the items' columns
     }
     for key in ("item", "run"):
         if (ids := ours_added.get(key, table.frame.get(key))) is not None:
@@ -85,7 +85,7 @@ def with_ids(table: InputTable, key: str, origins: list[str]) -> tuple[InputTabl
             raise InputError(table.problem(f"There is no column `{key}` to join on.", mend))
         if origins != [key]:
             table = table.noted(f"column `{table.headers[origins[0]]}` taken as `{key}`.")
-    labels = as_labels(pd.Series(_joined(table, origins, whole=key == "item")))
+    labels = as_labels(pd.Series(joined(table, origins, whole=key == "item")))
     ids = pd.Series(whole_ids(labels) if key == "item" else labels)
     for wrong, cause in (
         (ids == "", "The row has no {key}."),
@@ -121,7 +121,7 @@ def _id_or_text(table: InputTable, candidates: list[str], sources: Origins) -> s
     return ids[0]
 
 
-def _joined(table: InputTable, names: list[str], *, whole: bool) -> "Labels | pd.Series[float]":
+def joined(table: InputTable, names: list[str], *, whole: bool) -> "Labels | pd.Series[float]":
     if len(names) == 1:
         return table.frame[names[0]]
     parts = [whole_ids(table.labels(name)) if whole else table.labels(name) for name in names]

@@ -12,6 +12,8 @@ import pandas as pd
 from validity.data.cells import as_labels, column_key, constant, stacked
 from validity.data.columns import ALIASES, FILE, KEYS
 from validity.data.spec import DataSpec
+from validity.data.tables import shape_hints
+from validity.data.tables.by_system import lengthened_by_system
 from validity.data.tables.column_hints import no_score
 from validity.data.tables.formats import stem_of
 from validity.data.tables.input_table import InputTable
@@ -38,12 +40,11 @@ def results_of(tables: Sequence[InputTable], spec: DataSpec) -> Results:
     origins: Origins = {}
     for table in tables:
         with problems.gather():
-            own, named, systems = _long_form(table, spec)
+            own, named, headed = _long_form(table, spec)
             long.append(own)
             mapped |= named
             kept = {key: [key] for key in ALIASES if key in table.headers}
-            wide = dict.fromkeys(["system", "score"], systems) if systems else {}
-            for key, theirs in (kept | named | wide).items():
+            for key, theirs in (kept | named | headed).items():
                 origins[key] = list(dict.fromkeys([*origins.get(key, []), *theirs]))
     problems.raise_any()
     long = _with_systems(long)
@@ -55,17 +56,26 @@ def results_of(tables: Sequence[InputTable], spec: DataSpec) -> Results:
     return Results(frame, given, long, mapped, origins, notes)
 
 
-def _long_form(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins, list[str]]:
-    """With what our columns were made from, and the systems' columns of a wide table."""
+def _long_form(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins, Origins]:
+    """With what our columns were made from: single columns, and those that the layout stacks."""
     table, mapped = name_columns(table, spec)
-    systems: list[str] = []
+    headed: Origins = {}
     if spec.layout == "wide":
         table, mapped = with_items(table, mapped)
         table, systems = lengthened(table, spec, mapped)
+        headed = dict.fromkeys(["system", "score"], systems)
+    elif spec.layout == "by-system":
+        table, mapped, items = lengthened_by_system(table, spec, mapped)
+        return table, mapped, dict.fromkeys(["item", "score"], items)
     if "score" not in table.frame and not set(map(column_key, spec.metrics)) - {"score"}:
         taken = [*ALIASES, *spec.design, *(name for names in mapped.values() for name in names)]
-        raise InputError(no_score(table, spec, set(map(column_key, taken))))
-    return without_summary_rows(table, spec), mapped, systems
+        shape = shape_hints.by_system(table, spec, mapped)
+        raise InputError(no_score(table, spec, set(map(column_key, taken)), shape))
+    # A mark sheet may end in a `score` or a `grade`, and would then be one system over again.
+    nameless = len(table.frame) > 1 and not {*KEYS, *map(column_key, spec.design)} & {*table.frame}
+    if nameless and not spec.where and (shape := shape_hints.by_system(table, spec, mapped)):
+        raise InputError(table.problem("There is no column `system` or `item`.", shape))
+    return without_summary_rows(table, spec), mapped, headed
 
 
 def _with_systems(tables: list[InputTable]) -> list[InputTable]:
