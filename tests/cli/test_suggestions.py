@@ -144,9 +144,15 @@ def test_no_value_of_one_row_is_offered_for_what_is_missing(seed, lacking):
         ("battles.jsonl", []),
         ("class.csv", ["--layout by-system"]),
         ("leaderboard.csv", ["--layout by-system"]),
-        ("pilot.xlsx", []),
+        (
+            "pilot.xlsx",
+            [
+                "--column 'system=업체' --column 'judge=평가자' --column 'item=민원번호' "
+                "--mean-of '정확성,완결성,친절도,규정준수' --scale 1,5"
+            ],
+        ),
         ("wer.csv", []),
-        ("bids-as-typed.xlsx", []),
+        ("bids-as-typed.xlsx", ["--suite benchmark"]),
         ("skipped-benchmark.csv", ["--where benchmark=easy"]),
         ("completions.jsonl", ["--column score=passed"]),
     ],

@@ -23,12 +23,14 @@ _WORDS = {
     **dict.fromkeys(["true", "yes", "pass", "passed", "correct"], 1.0),
     **dict.fromkeys(["false", "no", "fail", "failed", "incorrect"], 0.0),
     **dict.fromkeys(["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"], math.nan),
+    **dict.fromkeys(["not applicable", "해당없음", "해당 없음"], math.nan),
 }
 # In Korea and Japan, a circle marks a right answer and a cross a wrong one.
 _MARKS = {**dict.fromkeys("o○◯〇⭕✓✔✅", 1.0), **dict.fromkeys("x×✕✖✗✘❌", 0.0)}
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(([ ']\d{3})+([.,]\d+)?|(\.\d{3})+,\d+)")
 _POINTED_THOUSAND = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
+_POINTS = re.compile(r"(?<=\d) ?(점|点|points?|pts?)$")
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
 _COMMA = re.compile(r"[+-]?\d*,\d+(e[+-]?\d+)?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
@@ -143,7 +145,7 @@ def as_numbers(
         return Numbers(numbers, {str(numbers[at]): int(at) for at in infinite[:1]})
     labels = used(as_labels(column))
     texts = [folded(name).replace("−", "-") for name in names_of(labels)]
-    digits = [text.removesuffix("%").strip() for text in texts]
+    digits = [_POINTS.sub("", text.removesuffix("%").strip()) for text in texts]
     # 1,234 could be either, so let the rest of the column tell.
     decimal = any(_COMMA.fullmatch(d) and not _THOUSANDS.fullmatch(d) for d in digits)
     pointed = any("." in d or d.count(",") > 1 for d in digits if d[:1].isdigit())
@@ -169,6 +171,7 @@ def as_numbers(
             number, kind = number / (1 / percent), "percent"
         else:
             plainly[code] = True
+            kind = kind or ("points" if text != plain else None)
         if number is None or math.isinf(number):
             # Finding a row costs a pass over the column, and only the first few get shown.
             unread[name] = row(code) if len(unread) < 8 else -1

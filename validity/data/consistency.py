@@ -143,8 +143,7 @@ def notes_on_oddities(dataset: Dataset) -> Iterator[str]:
                     f"{table.name} lists {counted(len(unused), level)} with no results: "
                     f"{listed(unused)}."
                 )
-            ids = [level, *dataset.contents.ids.get(level, [])]
-            if both := [n for n in table.headers if n not in ids and n in dataset.given]:
+            if both := [name for name in table.headers if name != level and name in dataset.given]:
                 yield (
                     f"The results and {table.name} both have {listed(both)}. The results' values "
                     "are used."

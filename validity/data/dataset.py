@@ -199,11 +199,43 @@ class Dataset:
             self.level(column),
             spec or self.declared.get(column_key(column)),
         )
+        if spec and spec.mean_of:
+            return self._mean_of(key, spec)
+        return self._numbers(key, level, spec, key)
+
+    def _mean_of(self, metric: str, spec: MetricSpec) -> Floats:
+        """A row with a blank part is unscored: the mean of the rest would reward the blank."""
+        keys = [column_key(part) for part in spec.mean_of]
+        parts = np.array([self._numbers(key, "row", spec, metric) for key in keys])
+        low, high = spec.scale or (-np.inf, np.inf)
+        outside = (parts < low) | (parts > high)
+        if (wrong := outside & ~(self.failed | self.own_failure)).any():
+            part, at = (int(place) for place in np.argwhere(wrong)[0])
+            cause = (
+                f"The mark {parts[part, at]:g} for `{spec.mean_of[part]}` is outside the scale of "
+                f"{low:g} to {high:g}."
+            )
+            mend = "Correct the mark or the scale."
+            if codes := _codes_among(parts[wrong]):
+                line = paste_values(metric, spec, dict.fromkeys(codes))
+                mend += f" If {listed(codes)} stands for no mark, say so: {line}."
+            raise InputError(self.problem(cause, mend, at))
+        parts[outside] = np.nan
+        notes = [note for key in keys for note in self._column_notes[key]]
+        if partly := int((np.isnan(parts).any(axis=0) & ~np.isnan(parts).all(axis=0)).sum()):
+            notes.append(f"{counted(partly, 'row')} with a blank part of `{metric}` left unscored.")
+        self._column_notes[metric] = tuple(notes)
+        means: Floats = parts.mean(axis=0)
+        return means
+
+    def _numbers(self, key: str, level: Level, spec: MetricSpec | None, metric: str) -> Floats:
         frame = self.frame if key in self.frame else self.tables[level].frame
         percent = 1.0 if spec and spec.scale and spec.scale[1] == 100 else 0.01
         found = as_numbers(frame[key], spec.values if spec else None, percent=percent)
         if found.unread:
-            raise InputError(*self._unread(key, found, None if frame is self.frame else level))
+            raise InputError(
+                *self._unread(key, metric, found, None if frame is self.frame else level)
+            )
         if found.mixed:
             raise InputError(self._mixed(key, found.mixed, None if frame is self.frame else level))
         note = f"Column `{key}`: read {listed(found.readings)}."
@@ -376,7 +408,7 @@ class Dataset:
             mend += " If those without % are fractions, leave out the scale: both then read right."
         return table.problem(cause, mend, rows[1])
 
-    def _unread(self, column: str, found: Numbers, level: str | None) -> list[Problem]:
+    def _unread(self, column: str, metric: str, found: Numbers, level: str | None) -> list[Problem]:
         place = self.problem if level is None else self.tables[level].problem
         problems = []
         for text, at in list(found.unread.items())[:5]:
@@ -390,10 +422,10 @@ class Dataset:
                 cause = f"The {column} `{text[:60]}` is not a number."
                 mend = "Correct it, or leave it blank."
                 if len(text) <= 60:
-                    spec = self.declared.get(column, MetricSpec())
+                    spec = self.declared.get(metric, MetricSpec())
                     mend = (
                         "Correct it, leave it blank, or give the number that each such text stands "
-                        f"for (`null` for none): {paste_values(column, spec, {text: 'NUMBER'})}."
+                        f"for (`null` for none): {paste_values(metric, spec, {text: 'NUMBER'})}."
                     )
             problems.append(place(cause, mend, at))
         if (more := len(found.unread) - len(problems)) > 0:

@@ -13,11 +13,13 @@ from validity.data.tables.input_table import InputTable
 from validity.data.tables.mark_sheet import (
     Columns,
     columns_of,
+    is_numbered_item,
     naming_column,
     off_the_scale,
     summary_rows,
 )
 from validity.data.tables.naming import Origins, joined
+from validity.data.tables.typed_cells import refuse_annotated
 from validity.problems import InputError, counted, listed, quoted
 from validity.stats.arrays import Floats, Mask
 
@@ -53,6 +55,8 @@ def lengthened_by_system(
     full = {} if at is None else {key: float(own[at]) for key, own in marks.items()}
     table = _without(table, summaries)
     columns = columns_in(table)
+    if spec.suite or not any(map(is_numbered_item, columns.marks)):
+        refuse_annotated(table, spec, "system", list(columns.marks))
     if not listed_items:
         _refuse_doubtful(table, spec, columns.marks, full)
     table = _with_full_marks(table, columns.marks, full)

@@ -86,7 +86,10 @@ def _mend_for_score(table: InputTable, spec: DataSpec, taken: Collection[str]) -
     ]
     ids = [name for name in written if numbers_the_rows(table, name)]
     has_items = "item" in table.frame or ids
-    if len(marks) > 1 and not named and "system" not in table.frame and has_items:
+    of_systems = "system" in table.frame or any(
+        names("system", written[name]) for name in written if name not in numbers
+    )
+    if len(marks) > 1 and not named and not of_systems and has_items:
         unnamed = [name for name in written if not written[name]]
         wide = paste({"layout": "wide"}, "--layout wide")
         if others := [written[name] for name in numbers if name not in (*marks, *ids, *unnamed)]:
@@ -117,8 +120,9 @@ def _mend_for_score(table: InputTable, spec: DataSpec, taken: Collection[str]) -
         return f"None of them looks like one. Add each row's mark, or name its column: {_NAME_IT}."
     return (
         f"Any of {quoted(written[name] for name in marks)} might be. If one is, name it: "
-        f"{_NAME_IT}. If each is a system, an item or a criterion, give each a row, with the "
-        "columns `system`, `item` and `score`."
+        f"{_NAME_IT}. If they are criteria on one scale, list them: `metrics: {{score: {{mean_of: "
+        "[NAME, …]}}` (`--mean-of NAME,…`). If each is a system or an item, give each a row, with "
+        "the columns `system`, `item` and `score`."
     )
 
 

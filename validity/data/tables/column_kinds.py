@@ -27,7 +27,7 @@ _WORDS = {
     r"|epoch|회차",
     "judge": r"judge|grader|rater|annotator|reviewer|evaluator|scorer|평가자|채점자",
     "system": r"system|model|agent|vendor|provider|version|checkpoint|ckpt|revision|method"
-    r"|scaffold|engine|업체|모델",
+    r"|scaffold|engine|업체명?|모델명?",
     "taker": r"student|pupil|learner|candidate|examinee|participant|respondent|name|surname"
     r"|username|email|bidder|supplier|학생\w*|이름|성명|학번|수험\w*|응시자|제안사",
     "setting": r"temperature|temp|shot|nshot|fewshot|effort|quantization|budget|threshold|max",

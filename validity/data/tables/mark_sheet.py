@@ -87,7 +87,7 @@ def columns_of(
             numeric and written and not _says_what_it_is(table, key, written)
         ):
             marks[key] = numbers.values
-        elif _is_summary(written):
+        elif is_summary(written):
             summaries.append(key)
         else:
             attributes.append(key)
@@ -133,13 +133,13 @@ def summary_rows(table: InputTable, marks: Mapping[str, Floats]) -> tuple[Mask, 
     return full | summaries | highest | lowest, int(full.argmax()) if full.any() else None
 
 
-def _is_summary(header: str) -> bool:
+def is_summary(header: str) -> bool:
     return header.strip() == "%" or _called(header, _SUMMARY, _SUMMARY_ALONE)
 
 
 def _says_what_it_is(table: InputTable, key: str, header: str) -> bool:
     return (
-        _is_summary(header)
+        is_summary(header)
         or _called(header, _ATTRIBUTE, _ATTRIBUTE_ALONE)
         or names("taker", header)
         or numbers_the_rows(table, key)

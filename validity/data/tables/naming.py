@@ -44,8 +44,10 @@ def name_columns(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins
                 problems.add(cause, suggest(name, table.headers.values()), key=("columns", ours))
     problems.raise_any()
     taken = [*spec.design, *spec.metrics, *(name for names in sources.values() for name in names)]
+    taken += [part for metric in spec.metrics.values() for part in metric.mean_of]
+    made = [column_key(name) for name, metric in spec.metrics.items() if metric.mean_of]
     for ours in ALIASES:
-        if ours in sources or ours in written or ours in _IN_THE_HEADER.get(spec.layout, ()):
+        if ours in (*sources, *written, *made, *_IN_THE_HEADER.get(spec.layout, ())):
             continue
         candidates = _candidates(table, ours, set(map(column_key, taken)))
         if (

@@ -12,7 +12,7 @@ import pandas as pd
 from validity.data.cells import as_labels, column_key, constant, stacked
 from validity.data.columns import ALIASES, FILE, KEYS
 from validity.data.spec import DataSpec
-from validity.data.tables import shape_hints
+from validity.data.tables import rubrics, shape_hints
 from validity.data.tables.by_system import lengthened_by_system
 from validity.data.tables.column_hints import no_score
 from validity.data.tables.formats import stem_of
@@ -20,6 +20,7 @@ from validity.data.tables.input_table import InputTable
 from validity.data.tables.naming import Origins, name_columns
 from validity.data.tables.spellings import spelt_alike
 from validity.data.tables.totals import without_summary_rows
+from validity.data.tables.typed_cells import refuse_annotated
 from validity.data.tables.wide import lengthened, with_items
 from validity.problems import InputError, Problem, Problems, listed
 
@@ -59,6 +60,7 @@ def results_of(tables: Sequence[InputTable], spec: DataSpec) -> Results:
 def _long_form(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins, Origins]:
     """With what our columns were made from: single columns, and those that the layout stacks."""
     table, mapped = name_columns(table, spec)
+    table, mapped = rubrics.with_means(table, spec, mapped)
     headed: Origins = {}
     if spec.layout == "wide":
         table, mapped = with_items(table, mapped)
@@ -69,12 +71,17 @@ def _long_form(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins, 
         return table, mapped, dict.fromkeys(["item", "score"], items)
     if "score" not in table.frame and not set(map(column_key, spec.metrics)) - {"score"}:
         taken = [*ALIASES, *spec.design, *(name for names in mapped.values() for name in names)]
-        shape = shape_hints.by_system(table, spec, mapped)
+        shape = shape_hints.by_system(table, spec, mapped) or rubrics.offer(table, spec, mapped)
         raise InputError(no_score(table, spec, set(map(column_key, taken)), shape))
     # A mark sheet may end in a `score` or a `grade`, and would then be one system over again.
     nameless = len(table.frame) > 1 and not {*KEYS, *map(column_key, spec.design)} & {*table.frame}
     if nameless and not spec.where and (shape := shape_hints.by_system(table, spec, mapped)):
         raise InputError(table.problem("There is no column `system` or `item`.", shape))
+    if "score" in table.frame and "item" not in table.frame:
+        refuse_annotated(table, spec, "system", ["score"])
+    # A criterion called `accuracy` was taken for the whole score.
+    if len(mapped.get("score", [])) == 1 and (rubric := rubrics.offer(table, spec, mapped)):
+        table = table.noted(f"only one of several columns of marks is scored. {rubric}")
     return without_summary_rows(table, spec), mapped, headed
 
 

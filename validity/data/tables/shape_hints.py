@@ -8,6 +8,7 @@ from validity.data.tables.column_kinds import names
 from validity.data.tables.input_table import InputTable
 from validity.data.tables.mark_sheet import columns_of, is_numbered_item, naming_column
 from validity.data.tables.naming import Origins
+from validity.data.tables.typed_cells import refuse_annotated
 
 
 def by_system(table: InputTable, spec: DataSpec, mapped: Origins) -> str | None:
@@ -23,8 +24,10 @@ def by_system(table: InputTable, spec: DataSpec, mapped: Origins) -> str | None:
     others = [*mapped.get("run", []), *mapped.get("judge", []), "run", "judge"]
     if table.frame.duplicated([key for key in (*keys, *others) if key in table.frame]).any():
         return None
-    marks = [table.headers[key] for key in columns_of(table, [*keys, *others], {}).marks]
-    numbered = 2 * sum(map(is_numbered_item, marks)) > len(marks)
+    columns = list(columns_of(table, [*keys, *others], spec.score_values).marks)
+    marks = [table.headers[key] for key in columns]
+    if not (numbered := 2 * sum(map(is_numbered_item, marks)) > len(marks)):
+        refuse_annotated(table, spec, keys[0], columns)
     takers = own or any(
         names(kind, written) for kind in ("taker", "system") for written in table.headers.values()
         if written not in marks
