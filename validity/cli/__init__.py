@@ -21,6 +21,7 @@ from validity.cli import (
     output,
     render,
     simulate,
+    size,
     verify,
 )
 from validity.problems import InputError
@@ -38,6 +39,7 @@ app = typer.Typer(
 app.command("audit")(audit.command)
 app.command("check")(check.command)
 app.command("draft")(draft.command)
+app.command("size")(size.command)
 app.command("init")(init.command)
 app.command("import")(import_logs.command)
 app.command("collect")(collect.command)

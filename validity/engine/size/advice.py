@@ -88,7 +88,7 @@ def advise(prospects: Sequence[Prospect], terms: Terms = Terms()) -> Advice:
         hardest = min(prospects, key=lambda prospect: prospect.power(utmost))
         needed = _least_items(min(shapes, key=cost), enough) if terms.items else None
         raise InputError(text.out_of_reach(hardest, utmost, power(utmost), terms.power, needed))
-    best, *others = (Option(d, power(d), terms.costs and cost(d)) for d in found)
+    best, *others = (Option(d, power(d), cost(d) if terms.costs else None) for d in found)
     assumed = [sentence for prospect in prospects for sentence in prospect.assumed]
     if any(shape.runs > 1 for shape in shapes):
         assumed += [prospect.on_runs for prospect in prospects]
@@ -106,13 +106,14 @@ def advise(prospects: Sequence[Prospect], terms: Terms = Terms()) -> Advice:
 
 def _shapes(prospects: Sequence[Prospect], terms: Terms) -> list[Design]:
     """The numbers of runs and graders to choose among."""
-    given, costs = prospects[0].forecast.design, terms.costs
+    given, costs = max((p.forecast.design for p in prospects), key=lambda d: d.runs), terms.costs
     runs: Sequence[int] = [terms.runs or given.runs]
     graders: Sequence[int] = [terms.graders or given.graders]
     if not terms.runs and (costs or terms.items) and all(p.knows_runs for p in prospects):
         runs = range(1, MOST_RUNS + 1)
     priced = costs.grader > 0 if costs else terms.items
-    if not terms.graders and priced and all(p.knows_graders for p in prospects):
+    helps = any(_relative_variance(p, replace(given, graders=99)) < 1 - 1e-9 for p in prospects)
+    if not terms.graders and priced and helps and all(p.knows_graders for p in prospects):
         graders = range(1, MOST_GRADERS + 1)
     return [replace(given, runs=r, graders=g) for r in runs for g in graders]
 

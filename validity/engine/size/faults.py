@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from validity.engine.size import size_text as text
 from validity.engine.size.targets import Target
 from validity.problems import InputError
@@ -35,11 +37,15 @@ def check_target(target: Target, scale: Bounds | None) -> None:
 
 
 def check_reachable(
-    target: Target, truth: Floats, unit: Unit, *, guessed: bool, names: list[str] | None = None
+    target: Target, truth: Floats, unit: Unit, names: list[str] | None = None
 ) -> None:
-    """More items only close an interval in on the truth, which must then be on the good side."""
+    """More items only close an interval in on the truth, which must then be on the good side.
+
+    Only a pilot has `names`.
+    """
     floor, ceiling = target.limits()
-    for at, value in enumerate(truth):
-        if not floor + 1e-12 < value < ceiling - 1e-12:
-            name = names[at] if names else None
-            raise InputError(text.wrong_side(target, float(value), unit, name, guessed=guessed))
+    room = np.minimum(truth - floor, ceiling - truth)
+    if room[at := int(room.argmin())] <= 1e-12:
+        raise InputError(
+            text.wrong_side(target, float(truth[at]), unit, names[at] if names else None)
+        )

@@ -44,7 +44,7 @@ def guessed(target: Target, guess: Guess) -> Prospect:
     scores = _scores(target, guess, systems)
     forecast = (_leads if target.compares else _levels)(target, guess, scores)
     unit = unit_of(guess.scale)
-    check_reachable(target, forecast.truth, unit, guessed=True)
+    check_reachable(target, forecast.truth, unit)
     assumed = [
         text.guessed_scores(target, scores, unit),
         text.pass_or_fail(guess.scale) if guess.sd is None else text.spread(guess.sd, unit),
@@ -73,7 +73,7 @@ def _scores(target: Target, guess: Guess, systems: int) -> Floats:
     check_range("--rate", rate, *guess.scale)
     if not guess.scale[0] <= rate - behind <= guess.scale[1]:
         raise InputError(text.rivals_off_scale(rate - behind, guess.scale))
-    alone = target.system is not None and not target.compares
+    alone = (target.system is not None or target.of_leader) and not target.compares
     count = 2 if target.kind == "alike-within" else 1 if alone else systems
     scores = np.array([rate, *[rate - behind] * (count - 1)])
     most = np.sqrt(replace(guess, sd=None).variance(scores).min())

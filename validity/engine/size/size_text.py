@@ -2,7 +2,7 @@
 
 import math
 
-from validity.engine.size.targets import Prospect, Target, unit_of
+from validity.engine.size.targets import MOST_SYSTEMS, Prospect, Target, unit_of
 from validity.problems import Problem, counted, listed
 from validity.record import Unit, amount, figure
 from validity.stats.arrays import Floats
@@ -25,6 +25,28 @@ CORRELATIONS_OUT_OF_ORDER = Problem(
     "Keep `--correlation` at most `--run-correlation`, and that at most `--grader-correlation`.",
 )
 ALL_FREE = Problem("Every cost is zero, so no design is the cheapest.", "Give one above zero.")
+OWN_RIVAL = Problem(
+    "A system cannot be compared with itself.",
+    "Name one with `--system`, and others with `--than`.",
+)
+ALIKE_NEEDS_TWO = Problem(
+    "`--alike-within` compares two systems.", "Name them with `--system` and `--than`."
+)
+NO_INTERVAL = Problem(
+    "The pilot gives no interval, so it cannot tell how one would narrow.",
+    "Declare the scale (`--scale LOW,HIGH`), run a larger pilot, or size from guesses.",
+)
+NO_VARIATION = (
+    "Some results of the pilot are the same on every item, so their variance is a guess. Run a "
+    "larger pilot."
+)
+SHOCKED = (
+    "Whole runs of the pilot differ by more than chance, which more items do not cure. This size "
+    "holds only if the cause is found and removed."
+)
+UNKNOWNS = (
+    "Some results of the pilot are missing or failed. If that happens again, this size may not do."
+)
 
 
 def design(found: Design, systems: int) -> str:
@@ -33,6 +55,15 @@ def design(found: Design, systems: int) -> str:
     if found.labels:
         parts.append(f"{counted(found.labels, 'human label')}{' for each system' * (systems > 1)}")
     return listed(parts)
+
+
+def priced(found: Design, systems: int, cost: float | None) -> str:
+    price = "" if cost is None else f", at a cost of {figure(cost, 'number')}"
+    return f"For {counted(systems, 'system')}: {design(found, systems)}{price}."
+
+
+def chance(power: float, shown: str) -> str:
+    return f"The chance to show that {shown} is {'over 99%' if power > 0.99 else f'{power:.0%}'}."
 
 
 def shows(target: Target, systems: int, scale: Bounds | None, subject: str | None = None) -> str:
@@ -120,9 +151,8 @@ def too_spread(sd: float, most: float) -> Problem:
     )
 
 
-def wrong_side(
-    target: Target, truth: float, unit: Unit, name: str | None, *, guessed: bool
-) -> Problem:
+def wrong_side(target: Target, truth: float, unit: Unit, name: str | None) -> Problem:
+    guessed = name is None or target.expected is not None
     found, source = amount(truth, unit), "is taken to be" if guessed else "in the pilot is"
     if target.compares:
         cause = f"the lead{f' over {name}' if name else ''} {source} {found}"
@@ -160,3 +190,69 @@ def unknown_effect(what: str, present: int) -> Problem:
         f"The pilot cannot tell what another number of {what} than its {present} would do.",
         f"Leave out `--{what}`, or size from a pilot with several {what} and `scoring: mean`.",
     )
+
+
+def unfit(reason: str) -> str:
+    return f"This pilot cannot size that study. {reason}"
+
+
+def no_system(name: str) -> str:
+    return f"The pilot has no system `{name}`."
+
+
+def too_many_systems(count: int) -> Problem:
+    return Problem(
+        f"{count:,} systems are past the limit of {MOST_SYSTEMS} for sizing a study.",
+        "Name those that matter, with `--system` and `--than`, or `--where`.",
+    )
+
+
+def too_few_items(count: int, fewest: int) -> Problem:
+    return Problem(
+        f"A pilot of {counted(count, 'item')} tells too little of how results vary.",
+        f"Run every system on at least {fewest} items, or leave out the pilot and give `--rate`.",
+    )
+
+
+def like_the_pilot(pilot: Design, systems: int) -> str:
+    return (
+        f"Results vary as in the pilot ({design(pilot, systems)}). The chance allows for the "
+        "pilot's own error in that."
+    )
+
+
+def _quantity(target: Target, name: str) -> str:
+    return f"lead of {target.system} over {name}" if target.compares else f"score of {name}"
+
+
+def piloted_truth(target: Target, name: str, truth: float, stated: float | None, unit: Unit) -> str:
+    source = ", as in the pilot" if stated is None else ""
+    flag = "--lead" if target.compares else "--rate"
+    return f"The true {_quantity(target, name)} is {amount(truth, unit)}{source} (`{flag}`)."
+
+
+def piloted_agreement(correlation: float) -> str:
+    return f"The systems' scores correlate at {correlation:z.2f} over the items, as in the pilot."
+
+
+def clustered(column: str) -> str:
+    return f"New items come in new groups (`{column}`), of the pilot's sizes."
+
+
+def _measured(target: Target, name: str, limits: Bounds, unit: Unit) -> str:
+    low, high = figure(limits[0], unit), amount(limits[1], unit)
+    return f"By the pilot, the {_quantity(target, name)} lies between {low} and {high}"
+
+
+def may_be_luck(target: Target, name: str, limits: Bounds, unit: Unit) -> str:
+    mend = (
+        "smallest lead worth finding (`--lead`)"
+        if target.compares
+        else "score that you expect (`--rate`)"
+    )
+    measured = _measured(target, name, limits, unit)
+    return f"{measured}, so this size may be far out. It is safer to state the {mend}."
+
+
+def against_the_pilot(target: Target, name: str, limits: Bounds, unit: Unit) -> str:
+    return f"{_measured(target, name, limits, unit)}, and what is assumed lies outside that."

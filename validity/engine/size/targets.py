@@ -22,6 +22,7 @@ class Target:
     system: str | None = None
     rivals: tuple[str, ...] = ()
     expected: float | None = None  # the true lead or score, where `amount` is only a limit
+    of_leader: bool = False  # with no `system`, a limit is on the best one, and not on all
 
     @property
     def compares(self) -> bool:
