@@ -56,6 +56,8 @@ class DataFlags:
     scoring: Annotated[
         str | None,
         _flag("--scoring", "METHOD", "Such as bleu, pass@10 or '{method: ratio, of: a, to: b}'."),
+    mean_of: Annotated[
+        str | None, _flag("--mean-of", "A,B", "The columns, as of a rubric, whose mean is scored.")
     ] = None
     scale: Annotated[
         str | None, _flag("--scale", "LOW,HIGH", "The lowest and highest score possible.")
@@ -150,6 +152,7 @@ class DataFlags:
                 raise InputError(Problem(cause, "Add `--higher-is-better` or `--lower-is-better`."))
             keys["columns"]["score"] = [self.metric]
         told: dict[str, Any] = {"scale": self._scale(), "higher_is_better": self.higher_is_better}
+        told["mean_of"] = _names(self.mean_of) if self.mean_of else None
         told["values"] = dict(pairs("--value", self.value, last=True)) or None
         if (
             told := {key: value for key, value in told.items() if value is not None}
