@@ -56,6 +56,7 @@ class DataFlags:
     scoring: Annotated[
         str | None,
         _flag("--scoring", "METHOD", "Such as bleu, pass@10 or '{method: ratio, of: a, to: b}'."),
+    ] = None
     mean_of: Annotated[
         str | None, _flag("--mean-of", "A,B", "The columns, as of a rubric, whose mean is scored.")
     ] = None
