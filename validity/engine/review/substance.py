@@ -10,7 +10,7 @@ _OF_A_FINDING = ("statistic", "summary", "instead", "remedy", "method", "plan", 
 def substance(audit: Dumped) -> Dumped:
     """Its inputs, figures and verdicts, and all that its author wrote."""
     systems = {score["system"] for score in audit["scores"]}
-    return _without(audit, "notes", "next_steps", "threats") | {
+    return _without(audit, "notes", "next_steps", "threats", "plan") | {
         "data": [_weighed(_without(data, "shows", "ask_for", "unread")) for data in audit["data"]],
         "claims": [_claim(claim, systems) for claim in audit["claims"]],
         # Release 0.2.0 made such an id from the summary.

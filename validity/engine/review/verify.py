@@ -34,7 +34,7 @@ from validity.engine.review.locating import (
 from validity.engine.review.records import without_responses
 from validity.files import UNFINISHED, confined, locked, paths_asked_for, sha256_of
 from validity.problems import InputError, Problem, listed
-from validity.record import Audit
+from validity.record import Audit, planned_in
 
 _NOT_COMPARED = (
     "Figures and verdicts were not compared, since nothing is quoted from a file that the record "
@@ -75,6 +75,7 @@ def verify(
             if path := source_file(source, (base, folder)):
                 hashes[path] = digest
         run = Run(recorded.stakes, base, folder, recorded.as_of, progress=progress)
+        run = replace(run, planned=planned_in(recorded))  # a plan stays one once results come
         found = Verification(changed, [_NOT_COMPARED]) if changed else _again(recorded, run, base)
         endings = list(_line_endings(hashes)) if found.discrepancies else []
     outcome = Verification(
@@ -92,7 +93,8 @@ def _again(recorded: Audit, run: Run, base: Path) -> Verification:
         others = (path for path in paths if is_file(path) and os.path.realpath(path) not in known)
         return sorted({shown(path, base) for path in others})
 
-    tables = ([*(s.results or []), s.items, s.systems] for s in argument.data.values())
+    specs = (s for name, s in argument.data.items() if not (s.planned and name in run.planned))
+    tables = ([*(s.results or []), s.items, s.systems] for s in specs)
     if named := unlisted(confined(base / name) for names in tables for name in names if name):
         return _unlisted(named)
     with paths_asked_for() as asked:
