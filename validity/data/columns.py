@@ -12,6 +12,8 @@ ORIGINAL = "original"  # the variant that enters the score, unless another is na
 FILE = " file"
 # And the one that says where a column of errors holds one.
 ERRORED = " errored"
+# Those that a scoring method reads, however the file named them.
+OF, TO, LABEL, RESPONSE, EXPECTED = "\0of", "\0to", "\0label", "\0response", "\0expected"
 ALIASES = {
     "system": ["model", "model_name", "model_id", "system_name", "system_id", "agent", "llm"],
     "item": [

@@ -24,7 +24,7 @@ from validity.data.cells import (
 )
 from validity.data.columns import ERRORED as ERRORED
 from validity.data.columns import FILE as FILE
-from validity.data.columns import KEYS
+from validity.data.columns import KEYS, OF
 from validity.data.contents import Contents
 from validity.data.pasting import flow, paste_values
 from validity.data.spec import Choice, DataSpec, MetricSpec
@@ -71,6 +71,14 @@ class Filter:
 
 
 @dataclass(frozen=True, eq=False)
+class Filling:
+    """How unknown results were put at the ends of the scale. Each mask runs along the rows."""
+
+    unknown: Mask
+    favoured: Mask  # where one would be put at the best end
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     """`frame` has every key column, and is sorted by them. Its index numbers the rows of files."""
 
@@ -88,6 +96,8 @@ class Dataset:
     reference: str | None = None
     revisions: Mapping[str, Floats] = field(default_factory=dict)  # in place of these columns
     advice: tuple[str, ...] = ()  # those of the notes that speak of files that are no inputs
+    filling: Filling | None = None  # of the headline
+    lasting: dict[str, Any] = field(default_factory=dict)  # memos that hold whatever the rows
     # Memos, which a copy starts without.
     scopes: dict[Any, Any] = field(default_factory=dict, init=False)
     _metrics: dict[str, Metric] = field(default_factory=dict, init=False)
@@ -134,15 +144,16 @@ class Dataset:
         spec = self.spec
         named = [*spec.design, *spec.where, spec.cluster, spec.weights and spec.weights.by]
         ours = {*KEYS, "status", "cached", *self.declared, *([] if self.has("item") else ["n"])}
+        named += [*spec.scoring.columns, *self.origins.get("score", [])]
         ours.update(map(column_key, filter(None, [*read, *named])))
         return self.contents.unread(ours, self.origins, self.tables)
 
-    def revised(self, values: Mapping[str, Floats], frame: pd.DataFrame | None = None) -> "Dataset":
+    def revised(self, values: Mapping[str, Floats], frame: pd.DataFrame | None = None, filling: Filling | None = None) -> "Dataset":
         """The same data set with other numbers in some columns and, in `frame`, further rows."""
         kept = {} if frame is not None else self.revisions
         revisions = {**kept, **values}
         frame = self.frame if frame is None else frame
-        revised = replace(self, frame=frame, notes=(), revisions=revisions)
+        revised = replace(self, frame=frame, notes=(), revisions=revisions, filling=filling)
         for name, numbers in revisions.items():
             revised._metrics[name] = replace(self.metric(name), values=numbers)
         return revised
@@ -334,7 +345,8 @@ class Dataset:
             status = self.labels("status")
             wrong &= ~among(status, filter(tells_of_reply, names_of(status)))
         # A failed row may hold a code such as -1. A large value is more likely a real one.
-        if scale is None and not (wrong.any() or (values > 1).any()):
+        unbounded = name == "score" and OF in self.frame  # a ratio, whatever its rows have
+        if scale is None and not (unbounded or wrong.any() or (values > 1).any()):
             scale = (0.0, 1.0)
             notes.append(f"`{name}` lies within 0 to 1, which is taken as its scale.")
         elif scale is None:

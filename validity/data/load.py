@@ -13,6 +13,7 @@ from validity.data.columns import ERRORED, KEYS, LEVELS, ORIGINAL
 from validity.data.contents import Contents
 from validity.data.dataset import Dataset
 from validity.data.logs import WEIGHT, Logs
+from validity.data.makings import with_makings
 from validity.data.pasting import commas, flag
 from validity.data.repeats import repeated
 from validity.data.sources import Reading, Sources, read_frame, shown
@@ -45,6 +46,7 @@ def load_dataset(
     if names_of(dataset.labels("item")) == [""]:
         dataset = replace(dataset, given=dataset.given - {"item"})
     consistency.check_ids(dataset)
+    dataset = with_makings(dataset)
     problems = Problems()
     with problems.gather("reference_variant"):
         dataset = _with_reference(dataset)
@@ -159,6 +161,7 @@ def _with_statuses(dataset: Dataset, results: Results, tables: list[InputTable])
     """From the columns of `tables` that have no other part to play. A `where` is no such part."""
     spec, origins = dataset.spec, dataset.origins
     parts = [*spec.metrics, *spec.design, spec.cluster, spec.weights and spec.weights.by]
+    parts += spec.scoring.columns
     parts += [name for ours, theirs in origins.items() if ours != "status" for name in theirs]
     taken = set(map(column_key, filter(None, parts)))
     headers = {key: t.headers.get(key, key) for t in tables for key in map(str, t.frame)}

@@ -27,7 +27,8 @@ def repeated(dataset: Dataset, key: Codes, distinct: int) -> Problem:
     cause += f", and {counted(others, 'other row')} repeat too." if others else "."
     taken = {*KEYS, *keys, *dataset.outcomes, *dataset.declared, FILE, ERRORED}
     taken.update(dataset.origins.get("status", []))
-    labels = {name: dataset.labels(name) for name in map(str, dataset.frame) if name not in taken}
+    own = [name for name in map(str, dataset.frame) if name in dataset.given]
+    labels = {name: dataset.labels(name) for name in own if name not in taken}
     telling = [name for name in labels if combine([key, labels[name].codes])[1] == len(key)]
     for name in sorted(telling, key=lambda n: (not _role(dataset, n), len(labels[n].categories))):
         if mend := _mend(dataset, name, key):

@@ -71,6 +71,12 @@ class Rows:
     def own_failure(self) -> Mask:
         return self.dataset.own_failure[self._index]
 
+    @property
+    def filled(self) -> Mask:
+        """The result is unknown, and its score was put at an end of the scale."""
+        filling = self.dataset.filling
+        return np.zeros(len(self), dtype=bool) if filling is None else self.of(filling.unknown)
+
     @cached_property
     def system(self) -> Codes:
         """Positions in `scope.systems`."""

@@ -250,10 +250,15 @@ class Scope:
         cell, _, values = self.rows.scored().uncached().by_run()
         return Repeats.of(cell, values, self.matrix.shape)
 
+    @property
+    def as_recorded(self) -> "Scope":
+        """Without the unknown results that were filled in."""
+        return self.on(self._recorded) if self._recorded else self
+
     @cached_property
     def whole_runs(self) -> WholeRuns:
         if self._recorded:  # filled results are the same in every run, and would hide a shock
-            return self.on(self._recorded).whole_runs
+            return self.as_recorded.whole_runs
         return WholeRuns.of(self.repeats, *self.rows.scored().uncached().by_run())
 
     @cached_property

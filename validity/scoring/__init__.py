@@ -2,11 +2,27 @@
 
 from validity.data.scope import Scope
 from validity.problems import InputError, Problem, suggest
+from validity.scoring.bleu import Bleu
+from validity.scoring.chrf import Chrf
+from validity.scoring.corrected import Corrected
+from validity.scoring.macro_f1 import MacroF1
+from validity.scoring.mcc import Mcc
 from validity.scoring.mean import Mean
+from validity.scoring.pass_at_k import PassAtK
+from validity.scoring.ratio import Ratio
+from validity.scoring.wer import Wer
 from validity.scoring.scores import Scores
 
 METHODS: dict[str, type[Scores]] = {
     "mean": Mean,
+    "pass@k": PassAtK,
+    "ratio": Ratio,
+    "macro-f1": MacroF1,
+    "mcc": Mcc,
+    "bleu": Bleu,
+    "chrf": Chrf,
+    "wer": Wer,
+    "corrected": Corrected,
 }
 
 

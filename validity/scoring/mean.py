@@ -20,6 +20,10 @@ class Mean(Scores):
         return "mean"
 
     @property
+    def is_mean(self) -> bool:
+        return True
+
+    @property
     def as_means(self) -> Scope | None:
         return self.scope
 

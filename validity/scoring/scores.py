@@ -11,6 +11,7 @@ import numpy as np
 from validity.data.rows import Rows
 from validity.data.scope import Scope
 from validity.data.spec import Scoring
+from validity.problems import listed
 from validity.stats.arrays import Codes, Floats, Mask
 from validity.stats.effects import Effects, added
 from validity.stats.means import Sampling
@@ -25,8 +26,18 @@ class Obstacle:
     """Why some systems' scores have no interval. Nothing about those systems is then supported."""
 
     systems: Sequence[str]
-    reason: str
+    reason: str  # it ends "The score of A …"
     remedy: str
+    part: str | None = None  # the group of rows in which it holds, if not in all
+
+    def within(self, part: str) -> "Obstacle":
+        return replace(self, part=part)
+
+    @property
+    def sentence(self) -> str:
+        start = f"In {self.part}, the" if self.part else "The"
+        who = f"{'each of ' * (len(self.systems) > 1)}{listed(self.systems, 3)}"
+        return f"{start} score of {who} {self.reason}."
 
 
 @dataclass(frozen=True)
@@ -49,6 +60,11 @@ class Scores(ABC):
     def name(self) -> str:
         """What a report calls such a score."""
         return self.options.method
+
+    @property
+    def is_mean(self) -> bool:
+        """Each score is the mean of a row of `scope.matrix`."""
+        return False
 
     @property
     def method(self) -> str:
@@ -74,8 +90,8 @@ class Scores(ABC):
         """The scope with row scores whose means move as these scores do, for a look at runs."""
         return None
 
-    def labels_needed(self, growth: float) -> float | None:
-        """The multiple of people's labels that is worth `growth` times the items, if any is."""
+    def labels_needed(self, growth: float) -> int | None:
+        """How many further labels of each system are worth `growth` times the items, if any are."""
         return None
 
     @property

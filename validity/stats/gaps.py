@@ -14,7 +14,7 @@ class Gaps(Effects):
     """`factor` × (mean `first` − mean `second`), by Newcombe's method for independent means."""
 
     def __init__(
-        self, means: Means, first: Codes, second: Codes, factor: Floats | float = 1.0
+        self, means: Effects, first: Codes, second: Codes, factor: Floats | float = 1.0
     ) -> None:
         self.means, self.first, self.second, self.factor = means, first, second, factor
         self.estimate = factor * (means.estimate[first] - means.estimate[second])

@@ -166,7 +166,7 @@ class Means(Effects):
             np.where(defined, np.minimum(high, ceiling), ceiling),
         )
 
-    def p_values(self, null: float = 0.0, growth: float = 1.0) -> Floats:
+    def p_values(self, null: float | Floats = 0.0, growth: float = 1.0) -> Floats:
         """The alpha at which each interval just reaches `null`."""
         tail = np.zeros(len(self))
         for error, df in self._t_parts(growth):

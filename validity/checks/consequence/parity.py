@@ -11,14 +11,15 @@ from validity.checks.core.measurement import WITHIN_MARGIN, Measurement, Table
 from validity.checks.core.options import Column, Options
 from validity.checks.core.unknowns import Exposure, either_end
 from validity.data.cells import among, names_of
-from validity.data.rows import Rows
 from validity.data.scope import Scope
 from validity.record import Verdict
 from validity.scoring import scores_of
-from validity.stats.arrays import Codes, Floats, Mask, combine, compact, group_means, per_group
+from validity.scoring.scores import Scores
+from validity.stats.arrays import Codes, Mask
 from validity.stats.effects import Effects, Interval
 from validity.stats.gaps import Gaps
-from validity.stats.means import Means, Sampling, differences
+from validity.stats.joining import concatenated
+from validity.stats.means import Sampling
 from validity.stats.order import descending
 
 _MOST_GROUPS = 100
@@ -41,7 +42,9 @@ def measure(scope: Scope, options: ParityOptions) -> Measurement[Facts]:
     if len(groups) < 2:
         raise text.no_two_groups(by)
     needs.few_values(by, len(groups), _MOST_GROUPS)
-    facts, unlabelled = _compare(scope, rows, by, groups), len(np.unique(everything.item[blank]))
+    codes, sampling = rows.labels(by).codes, Sampling(scope.clusters_within(by))
+    parts = [scores_of(scope).within(rows.select(codes == at), sampling) for at in range(len(groups))]
+    facts, unlabelled = _compare(scope, parts, by, groups), len(np.unique(everything.item[blank]))
     return Measurement(
         facts.gaps.largest_absolute(),
         facts,
@@ -52,43 +55,44 @@ def measure(scope: Scope, options: ParityOptions) -> Measurement[Facts]:
         ],
         at_best=Verdict.UNTESTED if facts.lacking else Verdict.SUPPORTED,
         reservations=[text.leaves_out(unlabelled, by)] if unlabelled else [],
+        obstacles=[
+            obstacle.within(f"{by} {group}")
+            for group, part in zip(groups, parts, strict=True)
+            for obstacle in part.obstacles
+        ],
     )
 
 
-def _compare(scope: Scope, rows: Rows, by: str, groups: list[str]) -> Facts:
-    codes, systems = rows.labels(by).codes, len(scope.systems)
-    # A column for each item of each group, since an item may come in several languages.
-    column, size = combine([codes, rows.item])
-    matrix = group_means(rows.system.astype(np.int64) * size + column, rows.score, systems * size)
-    edges = np.flatnonzero(np.diff(per_group(column, codes, size))) + 1
-    blocks = np.split(matrix.reshape(systems, size), edges, axis=1)
-    items = np.split(per_group(column, rows.item, size), edges)
-    clusters = scope.clusters_within(by)
-    samplings = [Sampling(None if clusters is None else compact(clusters[i])[0]) for i in items]
-    scores = Means.joined(
-        [Means.of(block, scope.scale, own) for block, own in zip(blocks, samplings, strict=True)]
-    )
-    pairs = np.triu_indices(len(groups), k=1)
+def _compare(scope: Scope, parts: list[Scores], by: str, groups: list[str]) -> Facts:
+    scores, systems = concatenated([part.each for part in parts]), len(scope.systems)
+    pairs, scored = np.triu_indices(len(groups), k=1), ~np.isnan(scores.estimate)
     first, second = ((side[:, None] * systems + np.arange(systems)).ravel() for side in pairs)
-    known = (scores.count[first] > 0) & (scores.count[second] > 0)
+    known = scored[first] & scored[second]
     if not known.any():
         raise text.no_system_in_two_groups(by)
-    first, second = first[known], second[known]
-    paired = all(np.array_equal(own, items[0]) for own in items) and _mostly_shared(blocks)
+    first, second, paired = first[known], second[known], _share_their_items(parts)
     gaps: Effects = Gaps(scores, first, second)
     if paired:
-        bounds, both = differences(scope.scale), zip(*pairs, strict=True)
-        each = [Means.of(blocks[a] - blocks[b], bounds, samplings[0]) for a, b in both]
-        gaps = Means.joined(each).take(known)
-    widest, df = _widest(scope, groups, gaps, np.c_[first, second]), scores.cluster_df
-    lone = [] if df is None else _groups_where(groups, np.isnan(df))
-    return Facts(by, scores, gaps, widest, paired, _groups_where(groups, scores.count == 0), lone)
+        both = zip(*pairs, strict=True)
+        gaps = concatenated([parts[a].changes(parts[b]) for a, b in both]).take(known)
+    widest, items = _widest(scope, groups, gaps, np.c_[first, second]), [p.count for p in parts]
+    lone = [group for group, part in zip(groups, parts, strict=True) if _in_one_cluster(part)]
+    lacking = _groups_where(groups, ~scored)
+    return Facts(by, scores, np.concatenate(items), gaps, widest, paired, lacking, lone)
 
 
-def _mostly_shared(blocks: list[Floats]) -> bool:
+def _share_their_items(parts: list[Scores]) -> bool:
     """Pairing drops the items that one group lacks, so those must be few for every system."""
-    seen = ~np.isnan(blocks)
+    items = np.unique(parts[0].rows.item)
+    if not all(np.array_equal(np.unique(part.rows.item), items) for part in parts[1:]):
+        return False
+    seen = np.array([part.seen for part in parts])
     return bool((seen.all(axis=0).sum(axis=1) >= 0.9 * seen.any(axis=0).sum(axis=1)).all())
+
+
+def _in_one_cluster(part: Scores) -> bool:
+    clusters = part.sampling.clusters
+    return clusters is not None and any(len(np.unique(clusters[own])) == 1 for own in part.seen)
 
 
 def _groups_where(groups: list[str], found: Mask) -> list[str]:
@@ -124,10 +128,10 @@ def _groups_table(scope: Scope, facts: Facts, groups: list[str]) -> Table:
     order = (np.array(scores_of(scope).order)[:, None] + systems * np.arange(len(groups))).ravel()
     return ordered_table(
         text.scores_by(facts.by),
-        order[scores.count[order] > 0],
+        order[facts.items[order] > 0],
         {"system": np.tile(scope.systems, len(groups)), "group": np.repeat(groups, systems)},
         with_limits("score", scores),
-        {"items": scores.count.astype(int)},
+        {"items": facts.items.astype(int)},
     )
 
 
@@ -138,7 +142,6 @@ CHECK = Check(
     options=ParityOptions,
     needs=[
         needs.items,
-        needs.item_means,
         needs.scale,
         needs.sound_rows,
         needs.several_items,

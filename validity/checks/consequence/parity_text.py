@@ -13,8 +13,8 @@ from validity.checks.core.wording import (
 )
 from validity.problems import counted, listed
 from validity.record import Verdict, amount
+from validity.stats.arrays import Floats
 from validity.stats.effects import Effects, Interval
-from validity.stats.means import Means
 
 BLANK = "(blank)"
 GAPS = "The largest gaps between groups"
@@ -37,7 +37,8 @@ class Gap:
 @dataclass(frozen=True)
 class Facts:
     by: str
-    scores: Means  # of every system in the first group, then in the second
+    scores: Effects  # of every system in the first group, then in the second
+    items: Floats  # behind each of those
     gaps: Effects
     widest: list[Gap]
     paired: bool

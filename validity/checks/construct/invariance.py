@@ -12,20 +12,20 @@ from validity.checks.construct.invariance_text import Change, Facts
 from validity.checks.core import needs
 from validity.checks.core.check import Check
 from validity.checks.core.exhibits import heatmap_chart, intervals_chart, ordered_table, with_limits
-from validity.checks.core.measurement import WITHIN_MARGIN, Measurement, Table
+from validity.checks.core.measurement import WITHIN_MARGIN, Measurement, Table, Units
 from validity.checks.core.options import Column, Options, setting_of
 from validity.checks.core.unknowns import Exposure, either_end
-from validity.data.cells import names_of
-from validity.data.rows import Rows
+from validity.data.cells import among, names_of
 from validity.data.scope import Scope
 from validity.data.spec import Label
 from validity.problems import suggest
 from validity.record import Verdict
 from validity.scoring import scores_of
-from validity.stats.arrays import Floats, group_means, ratio, row_means
-from validity.stats.means import Means, differences
+from validity.scoring.scores import Scores
+from validity.stats.arrays import Floats, ratio, row_means
+from validity.stats.effects import Effects
+from validity.stats.joining import concatenated
 from validity.stats.order import descending, ranks_of
-from validity.stats.pairs import paired
 
 _MOST_CONTRASTS = 500
 _NEARLY_ALL = 0.9
@@ -73,9 +73,13 @@ def measure(scope: Scope, options: InvarianceOptions) -> Measurement[Facts]:
         if reference
         else list(combinations(levels, 2))
     )
-    by_level = _by_level(scope, rows, over, levels)
-    changes, cases = _changes(scope, by_level, contrasts, options.relative)
-    known = changes.count > 0
+    scores, labels = scores_of(scope), rows.labels(over)
+    by_level = {
+        level: scores.within(rows.select(among(labels, [level])), scope.clustering)
+        for level in levels
+    }
+    changes, cases, items = _changes(scope, by_level, contrasts, options.relative)
+    known = ~np.isnan(changes.estimate)
     if not known.any():
         raise text.no_item_twice(over)
     facts = Facts(
@@ -83,52 +87,48 @@ def measure(scope: Scope, options: InvarianceOptions) -> Measurement[Facts]:
         reference,
         options.relative,
         changes.take(known),
+        items[known],
         [cases[at] for at in np.flatnonzero(known)],
         [cases[at] for at in np.flatnonzero(~known)],
     )
     return Measurement(
         facts.changes.largest_absolute(),
         facts,
-        {"changes": _changes_table(facts), **_score_tables(scope, by_level, over)},
+        {"changes": _changes_table(facts), "levels": _levels_table(scope, by_level, over), **_worst_cases(scope, by_level, over)},
         [
             intervals_chart(text.CHANGES_CHART, "changes", "change", "case", reference=0),
             heatmap_chart(text.levels_chart(over), "levels", "level", "system", "score"),
         ],
         at_best=Verdict.UNTESTED if facts.lacking else Verdict.SUPPORTED,
         reservations=_reservations(scope, facts),
+        obstacles=[
+            obstacle.within(f"{over} {level}")
+            for level, part in by_level.items()
+            for obstacle in part.obstacles
+        ],
         label=text.statistic(options.relative),
     )
 
 
-def _by_level(scope: Scope, rows: Rows, over: str, levels: list[str]) -> dict[str, Floats]:
-    """A matrix of systems × items for each level."""
-    labels, size = rows.labels(over), scope.matrix.size
-    means = group_means(
-        labels.codes.astype(np.int64) * size + rows.cell, rows.score, len(labels.categories) * size
-    )
-    every = dict(zip(names_of(labels), means.reshape(-1, *scope.matrix.shape), strict=True))
-    return {level: every[level] for level in levels}
-
-
 def _changes(
-    scope: Scope, by_level: dict[str, Floats], contrasts: list[tuple[str, str]], relative: bool
-) -> tuple[Means, list[Change]]:
-    shifts, systems = (by_level[to] - by_level[start] for start, to in contrasts), scope.systems
-    if relative:
-        first, second = np.triu_indices(len(systems), k=1)
-        bounds = differences(scope.scale)
-        each = [paired(shift, first, second, bounds, scope.clustering) for shift in shifts]
-        subjects: list[tuple[str, ...]] = list(combinations(systems, 2))
-    else:
-        each = [scope.mean_differences(shift) for shift in shifts]
-        subjects = [(system,) for system in systems]
-    return Means.joined(each), [Change(own, *levels) for levels in contrasts for own in subjects]
+    scope: Scope, by_level: dict[str, Scores], contrasts: list[tuple[str, str]], relative: bool
+) -> tuple[Effects, list[Change], Floats]:
+    """With what each is a change of, and the items behind it."""
+    first, second = np.triu_indices(len(scope.systems), k=1)
+    each, items = [], []
+    for before, after in ((by_level[start], by_level[to]) for start, to in contrasts):
+        each.append(after.lead_changes(before, first, second) if relative else after.changes(before))
+        both = (before.seen & after.seen).astype(np.float32)
+        items.append((both @ both.T)[first, second] if relative else both.sum(axis=1))
+    subjects = list(combinations(scope.systems, 2 if relative else 1))
+    cases = [Change(own, *levels) for levels in contrasts for own in subjects]
+    return concatenated(each), cases, np.concatenate(items)
 
 
 def _reservations(scope: Scope, facts: Facts) -> list[str]:
     if facts.over == "run":
         return [text.ONLY_RUN_NOISE]
-    least = int(facts.changes.count.min())
+    least = int(facts.items.min())
     if least >= _NEARLY_ALL * scope.item_count:
         return []
     return [text.only_a_sample(facts.over, least, scope.item_count)]
@@ -140,41 +140,40 @@ def _changes_table(facts: Facts) -> Table:
         descending(np.abs(facts.changes.estimate)),
         {"case": [case.label for case in facts.cases]},
         with_limits("change", facts.changes),
-        {"items": facts.changes.count.astype(int)},
+        {"items": facts.items.astype(int)},
         most=40,
     )
 
 
-def _score_tables(scope: Scope, by_level: dict[str, Floats], over: str) -> dict[str, Table]:
-    levels, order = list(by_level), scores_of(scope).order
-    stack = scope.sign * np.array(list(by_level.values()))  # levels × systems × items
-    merit = row_means(stack)
-    ranks = ranks_of(merit)
+def _levels_table(scope: Scope, by_level: dict[str, Scores], over: str) -> Table:
+    levels, scores = list(by_level), np.array([part.estimate for part in by_level.values()])
+    ranks, order = ranks_of(scope.sign * scores), scores_of(scope).order
+    cells = [(at, level) for at in order for level in np.flatnonzero(~np.isnan(scores[:, at]))]
+    columns = {
+        "system": [scope.systems[at] for at, _ in cells],
+        "level": [levels[level] for _, level in cells],
+        "score": [scores[level, at] for at, level in cells],
+        "rank": [ranks[level, at] for at, level in cells],
+    }
+    return Table(text.levels_table(over), columns, {"score": "score"})
+
+
+def _worst_cases(scope: Scope, by_level: dict[str, Scores], over: str) -> dict[str, Table]:
+    """Only of a mean can one say what each item adds."""
+    if not scores_of(scope).is_mean:
+        return {}
+    order = scores_of(scope).order
+    stack = scope.sign * np.array([part.matrix for part in by_level.values()])
     worst, best = np.fmin.reduce(stack), np.fmax.reduce(stack)
     compared = ((~np.isnan(stack)).sum(axis=0) > 1).sum(axis=1)
-    cells = [(at, level) for at in order for level in np.flatnonzero(~np.isnan(merit[:, at]))]
-    return {
-        "levels": Table(
-            text.levels_table(over),
-            {
-                "system": [scope.systems[at] for at, _ in cells],
-                "level": [levels[level] for _, level in cells],
-                "score": [scope.sign * merit[level, at] for at, level in cells],
-                "rank": [ranks[level, at] for at, level in cells],
-            },
-            {"score": "score"},
-        ),
-        "systems": Table(
-            text.worst_case_table(over),
-            {
-                "system": [scope.systems[at] for at in order],
-                "score": row_means(scope.matrix)[order],
-                "worst case": scope.sign * row_means(worst)[order],
-                "items that change": ratio((best > worst).sum(axis=1), compared)[order],
-            },
-            {"score": "score", "worst case": "score", "items that change": "share"},
-        ),
+    columns = {
+        "system": [scope.systems[at] for at in order],
+        "score": row_means(scope.matrix)[order],
+        "worst case": scope.sign * row_means(worst)[order],
+        "items that change": ratio((best > worst).sum(axis=1), compared)[order],
     }
+    units: dict[str, Units] = {"score": "score", "worst case": "score", "items that change": "share"}
+    return {"systems": Table(text.worst_case_table(over), columns, units)}
 
 
 def _draft(scope: Scope) -> list[dict[str, Any]]:
@@ -186,7 +185,7 @@ CHECK = Check(
     stage="construct",
     answers=["irrelevant-variance"],
     options=InvarianceOptions,
-    needs=[needs.items, needs.item_means, needs.scale],
+    needs=[needs.items, needs.scale],
     measure=measure,
     unit="score",
     bar=WITHIN_MARGIN,

@@ -9,7 +9,8 @@ from validity.checks.core.measurement import Untested
 from validity.checks.core.wording import Found, Wording, Words, between, items_to_settle
 from validity.problems import listed
 from validity.record import Verdict, amount
-from validity.stats.means import Means
+from validity.stats.arrays import Floats
+from validity.stats.effects import Effects
 from validity.stats.order import highest_at
 
 CHANGES = "Changes, the largest first"
@@ -37,8 +38,9 @@ class Facts:
     over: str
     reference: str | None
     relative: bool
-    changes: Means
-    cases: list[Change]  # one for each of the changes
+    changes: Effects
+    items: Floats  # one for each of the changes, as in `cases`
+    cases: list[Change]
     lacking: list[Change]  # with no item scored at both levels
 
 

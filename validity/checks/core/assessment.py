@@ -16,7 +16,6 @@ from validity.checks.core.wording import Remedy, Result, Wording
 from validity.data.scope import Scope
 from validity.record import STAKES, Finding, Projection, Stakes, Verdict, weakest
 from validity.scoring import scores_of
-from validity.scoring.mean import Mean
 from validity.stats.effects import Interval
 
 _GROWTHS = (0.5, 1, 2, 4, 8, 16)
@@ -39,8 +38,8 @@ class Assessment:
     def finding(self, stakes: Stakes) -> Finding:
         check, scope, outcome = self.check, self.scope, self.outcome
         method = (None if isinstance(outcome, Untested) else outcome.method) or check.method
-        if not isinstance(scores_of(scope), Mean):
-            method += f" {text.scored_by(scores_of(scope).name)}"
+        if check.outlasts_failures and not isinstance(outcome, Untested):
+            method = f"{method} {scores_of(scope).method}".rstrip()
         if scope.dataset.spec.weights and not check.weighted:
             method += f" {text.UNWEIGHTED}"
         return Finding(
@@ -186,6 +185,9 @@ class Assessment:
 
     def _words(self, measured: Measurement[Any], stakes: Stakes) -> Wording:
         result = self.result(measured, stakes)
+        if measured.obstacles and result.verdict is not Verdict.REFUTED:
+            reasons = " ".join(obstacle.sentence for obstacle in measured.obstacles[:3])
+            return Wording(reasons, remedy=measured.obstacles[0].remedy)
         words = self.check.describe(result)
         assumes = self.check.sentence(self.options, self.scope)
         if labels := measured.on_labels and human_labels(self.scope):

@@ -5,12 +5,6 @@ from validity.record import Unit, amount, figure
 UNWEIGHTED = "This check does not follow the data set's `weights`."
 
 
-def scored_by(method: str) -> str:
-    return (
-        f"Here, scores and their intervals come from the scoring method `{method}`, not the mean."
-    )
-
-
 def looser_threshold(check: str, given: float, usual: float, unit: Unit) -> str:
     return (
         f"The threshold of `{check}` is {amount(given, unit)}, looser than the usual "

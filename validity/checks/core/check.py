@@ -14,7 +14,7 @@ from validity.checks.core.options import Options
 from validity.checks.core.unknowns import Exposure, retests
 from validity.checks.core.wording import Result, Wording
 from validity.data.scope import Scope
-from validity.record import Stage
+from validity.record import Stage, Verdict, weakest
 from validity.scoring import scores_of
 from validity.stats.effects import Interval
 
@@ -106,14 +106,33 @@ class Check(Generic[OptionsT, F]):
         try:
             for need in (rows, *self.needs):
                 need(scope)
-            return self.measure(scope, options)
+            return self._hindered(scope, self.measure(scope, options))
         except Untested as lack:
             return lack.with_traceback(None)
+
+    def _hindered(self, scope: Scope, measured: Measurement[F]) -> Measurement[F]:
+        """Nothing is supported of a system whose score has no interval."""
+        concerned = set(measured.systems or scope.systems)
+        own = scores_of(scope).obstacles if self.outlasts_failures else ()
+        obstacles = [
+            replace(obstacle, systems=names)
+            for obstacle in own
+            if (names := [name for name in obstacle.systems if name in concerned])
+        ] or measured.obstacles
+        if not obstacles:
+            return measured
+        at_best = weakest([measured.at_best, Verdict.INCONCLUSIVE])
+        return replace(measured, obstacles=obstacles, at_best=at_best, outlook=None)
 
     def sentence(self, options: OptionsT, scope: Scope) -> str:
         """What the check assumes, with the metric named unless it is the plain score."""
         sentence = self.assumes if isinstance(self.assumes, str) else self.assumes(options)
-        sentence, metric = sentence.replace(SCORING, scores_of(scope).name), scope.metric.name
+        scores, metric = scores_of(scope), scope.metric.name
+        if not scores.is_mean:
+            named = SCORING in sentence or METRIC in sentence or not self.outlasts_failures
+            sentence = sentence.replace(f"{SCORING} {METRIC}", METRIC).replace(METRIC, scores.name)
+            return sentence if named else f"By {scores.name}: {sentence}"
+        sentence = sentence.replace(SCORING, scores.name)
         if METRIC in sentence or metric == "score":
             return sentence.replace(METRIC, metric)
         return f"On `{metric}`: {sentence}"

@@ -14,7 +14,6 @@ import numpy as np
 from validity.checks.core.label_columns import LabelColumn, label_column
 from validity.data.scope import Scope
 from validity.scoring import scores_of
-from validity.scoring.mean import Mean
 from validity.stats.arrays import Codes, Floats, Mask, row_means
 from validity.stats.effects import Effects, added, narrower
 from validity.stats.means import Means, differences
@@ -31,7 +30,8 @@ class HumanLabels:
 
     @property
     def on_scale(self) -> bool:
-        return self.source.on_scale
+        """No label of one answer is on the scale of a corpus's BLEU, say."""
+        return self.source.on_scale and self.scope.dataset.spec.scoring.reads_scores
 
     @cached_property
     def values(self) -> Floats:
@@ -53,7 +53,7 @@ class HumanLabels:
     @property
     def _by_own_method(self) -> bool:
         """Only a mean can be corrected by a mean gap. Other methods score the labels afresh."""
-        return self.on_scale and not isinstance(scores_of(self.scope), Mean)
+        return self.on_scale and not scores_of(self.scope).is_mean
 
     @cached_property
     def gaps(self) -> Effects:
@@ -98,7 +98,9 @@ class HumanLabels:
 
 
 def human_labels(scope: Scope) -> HumanLabels | None:
-    """Labels speak of the data set's first metric only."""
+    """Labels speak of the data set's first metric only, unless its scores already rest on them."""
+    if scope.dataset.spec.scoring.against:
+        return None
     source = label_column(scope.dataset) if scope.metric.name == scope.dataset.headline else None
     if source is None or np.isnan(scope.rows.of(source.values) + scope.rows.score).all():
         return None

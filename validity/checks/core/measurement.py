@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from validity.data.expected import Missing
 from validity.record import STAKES, Chart, Direction, Stakes, Unit, Verdict, Weighting
+from validity.scoring.scores import Obstacle
 from validity.stats.effects import Interval
 
 F = TypeVar("F")
@@ -122,6 +123,7 @@ class Measurement(Generic[F]):
     outlook: Outlook | None = None
     weighting: Weighting | None = None
     read: Sequence[str] = ()  # columns that it read, beyond those that its options name
+    obstacles: Sequence[Obstacle] = ()  # to its scores' intervals. The core adds the scope's own.
     # Where the options change what the check declares:
     bar: Bar | None = None
     unit: Units | None = None

@@ -1,6 +1,6 @@
 """What a check needs of the data. Where a need is not met, the finding is untested."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from validity.data.dataset import scale_hint
 from validity.data.scope import Scope
 from validity.problems import InputError, Problem, listed
 from validity.scoring import scores_of
-from validity.scoring.mean import Mean
 from validity.stats.arrays import Mask, varies
 
 Need = Callable[[Scope], None]
@@ -31,10 +30,11 @@ def items(scope: Scope) -> None:
 
 def item_means(scope: Scope) -> None:
     """For a check that works on each item's mean, and so speaks only of a score made of those."""
-    if not isinstance(scores_of(scope), Mean):
+    if not scores_of(scope).is_mean:
         raise Untested(
-            f"This check works on means, and `scoring` is `{scope.dataset.spec.scoring.method}`.",
-            "Run it on a data set with `scoring: mean`.",
+            f"This check works on means over items, and the score here is {scores_of(scope).name}.",
+            "Run it on a `metric` that has a value for each row, or on a second data set with "
+            "`scoring: mean`.",
         )
 
 
@@ -64,6 +64,7 @@ def scale(scope: Scope) -> None:
 
 def scores(scope: Scope) -> None:
     """Every system has a score."""
+    existing(scope, scope.systems)
     if lacking := [
         s
         for s, score in zip(scope.systems, scores_of(scope).estimate, strict=True)
@@ -74,6 +75,15 @@ def scores(scope: Scope) -> None:
             f"There are no scores{part} for {listed(lacking)}.",
             f"Run {listed(lacking)} on these items, or leave them out with `about`.",
         )
+
+
+def existing(scope: Scope, systems: Collection[str]) -> None:
+    """The scoring method can give these systems a score, as a zero denominator cannot."""
+    scores = scores_of(scope)
+    for obstacle in scores.obstacles:
+        places = [scope.systems.index(name) for name in obstacle.systems if name in systems]
+        if np.isnan(scores.estimate[places]).any():
+            raise Untested(obstacle.sentence, obstacle.remedy)
 
 
 def rivals(scope: Scope) -> None:

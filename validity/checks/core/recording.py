@@ -10,6 +10,7 @@ import numpy as np
 from validity.checks.core.measurement import Table, Units
 from validity.data.scope import Scope
 from validity.record import Caption, Cell, FindingScope, Unit
+from validity.scoring import scores_of
 from validity.stats.effects import Interval
 
 _LONGEST_CELL = 2000
@@ -30,10 +31,16 @@ def unit_of(units: Units, scope: Scope) -> Unit:
     return scope.unit if units == "score" else units
 
 
+def scoring_of(scope: Scope) -> str | None:
+    scores = scores_of(scope)
+    return None if scores.is_mean else scores.name
+
+
 def rows_read(scope: Scope) -> FindingScope:
     return FindingScope(
         data=scope.dataset.name,
         metric=scope.metric.name,
+        scoring=scoring_of(scope),
         systems=scope.systems,
         where=sorted(str(found) for found in scope.filters if found.column != "system"),
         items=len(scope.items) if scope.has("item") else None,

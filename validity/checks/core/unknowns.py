@@ -23,9 +23,11 @@ import numpy as np
 
 from validity.checks.core.measurement import Measurement, Outcome, Retests
 from validity.data.cells import among, names_of
+from validity.data.dataset import Filling
 from validity.data.expected import Missing, missing_from
 from validity.data.restoring import with_blank_rows
 from validity.data.scope import Scope
+from validity.scoring import scores_of
 from validity.stats.arrays import Floats, Mask, occurring
 from validity.stats.means import Bounds
 
@@ -156,9 +158,16 @@ def completed(scope: Scope, *, best: bool = False) -> Scope:
     return _filled(whole, scope, columns, "system", scope.systems if best else (), False)
 
 
+def at_either_end(scope: Scope) -> tuple[Scope, Scope]:
+    """With the unscored and failed rows at the worst end of the scale, and at the best."""
+    columns = {scope.metric.name: None}
+    worst, best = (_filled(scope, scope, columns, "system", s, True) for s in ((), scope.systems))
+    return worst, best
+
+
 def has_unknowns(scope: Scope) -> bool:
     """Some result that enters these systems' scores is unscored or missing."""
-    return bool(np.isnan(scope.rows.score).any() or missing_from(scope, True))
+    return _any_unknown(scope, {scope.metric.name: None}, False, False) or bool(missing_from(scope, True))
 
 
 def _without_failed(scope: Scope, columns: frozenset[str]) -> Scope:
@@ -205,6 +214,8 @@ def _any_unknown(
     scope: Scope, columns: Mapping[str, Bounds | None], probes: bool, failed: bool
 ) -> bool:
     rows = scope.all_rows if probes else scope.rows
+    if scope.metric.name in columns and scores_of(scope).has_unknowns:
+        return True
     return any(rows.of(_unknown(scope, *column, failed)).any() for column in columns.items())
 
 
@@ -218,14 +229,15 @@ def _filled(
 ) -> Scope:
     """Unknown results are best where the column `by` has a `favoured` value, and else worst."""
     dataset, values = scope.dataset, dict[str, Floats]()
-    lucky = among(dataset.labels(by), favoured)
+    lucky, filling = among(dataset.labels(by), favoured), None
     for name in _of_rows(scope, columns):
         metric, unknown = dataset.metric(name), _unknown(scope, name, columns[name], failed)
         ends = columns[name] or metric.scale or _far_beyond(metric.values)
         worst, best = ends[::-1] if metric.higher_is_better is False else ends
         values[name] = metric.values.copy()
         values[name][unknown] = np.where(lucky[unknown], best, worst)
-    return scope.on(dataset.revised(values), recorded.dataset)
+        filling = Filling(unknown, lucky) if name == dataset.headline else filling
+    return scope.on(dataset.revised(values, filling=filling), recorded.dataset)
 
 
 def _far_beyond(values: Floats) -> Bounds:

@@ -119,6 +119,13 @@ def add_items(scope: Scope, growth: float | None, purpose: str) -> Remedy:
         )
     present = float(scores_of(scope).count.max()) if scope.has_counts else scope.item_count
     more = more_needed(present, growth)
+    if growth and (labels := scores_of(scope).labels_needed(growth)):
+        labels = more_needed(labels, 2) or labels
+        return Remedy(
+            f"Have people label about {counted(labels, 'more answer')} of each system, drawn at "
+            f"random, to {purpose}.",
+            {"labels": labels},
+        )
     if more is None and present < 5:
         return Remedy(f"Add items to {purpose}. These are too few to say how many.")
     if more is None:

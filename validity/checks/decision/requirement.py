@@ -97,6 +97,8 @@ def measure(scope: Scope, options: RequirementOptions) -> Measurement[Facts]:
         unit=unit,
     )
     label = text.quantity(options, scope.metric.name, scores_of(scope).name)
+    if options.statistic == "mean" and not scores_of(scope).is_mean:
+        label = scores_of(scope).name
     chart = intervals_chart(f"The {label}", "systems", "value", "system", options.limit)
     fewer = scope.item_count < scope.with_all_systems().item_count
     unrun = missing_from(scope, True).other_items if fewer else 0

@@ -8,6 +8,7 @@ from validity.checks.core import needs
 from validity.checks.decision import requirement_text as text
 from validity.data.scope import Scope
 from validity.scoring import scores_of
+from validity.scoring.pass_at_k import PassAtK
 from validity.stats.arrays import combine, group_means, per_group
 from validity.stats.effects import Effects, Estimates, Limits
 from validity.stats.means import Means
@@ -21,7 +22,8 @@ def attained(scope: Scope, statistic: Statistic, parameter: float) -> Effects:
     if statistic == "mean":
         return scores_of(scope).each
     needs.items(scope)
-    needs.item_means(scope)
+    if statistic != "pass^k" or not isinstance(scores_of(scope), PassAtK):
+        needs.item_means(scope)
     if statistic == "quantile":
         return _quantile(scope, parameter)
     if statistic == "share-below":

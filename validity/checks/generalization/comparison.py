@@ -29,6 +29,8 @@ from validity.scoring import scores_of
 from validity.stats import effects
 from validity.stats.arrays import Floats
 from validity.stats.effects import Effects, Interval
+from validity.stats.joining import concatenated
+from validity.stats.linearised import Linearised
 from validity.stats.means import Means
 from validity.stats.order import ascending
 from validity.stats.ranks import benjamini_hochberg, holm
@@ -78,8 +80,7 @@ def measure(scope: Scope, options: ComparisonOptions) -> Measurement[Facts]:
     needs.same_questions(compared)
     parts = _categories(scope, options.by)
     each = [_leads(part, subject, rivals, category) for category, part in parts.items()]
-    means = [leads for leads in each if isinstance(leads, Means)]
-    leads = Means.joined(means) if means else effects.joined(each) if each[1:] else each[0]
+    leads = concatenated(each)
     own, others = scope.systems.index(subject), [scope.systems.index(r) for r in rivals]
     if runs := shocked_runs(scope, [subject, *rivals]):
         leads = runs.widen(leads, [own] * len(leads), others * len(each))
@@ -103,6 +104,12 @@ def measure(scope: Scope, options: ComparisonOptions) -> Measurement[Facts]:
         _tables(facts, options),
         [intervals_chart(text.title(subject), "leads", "lead", "over", reference=0)],
         slack=options.no_worse_by,
+        obstacles=[
+            obstacle.within(category)
+            for category, part in parts.items()
+            for obstacle in scores_of(part).obstacles
+            if category and {subject, *rivals}.intersection(obstacle.systems)
+        ],
         systems=[subject, *rivals],
         outlook=None if options.by else outlook,
         bar=WITHIN_MARGIN if options.equivalent else Bar.fixed("above", 0.0 - options.no_worse_by),
@@ -133,6 +140,7 @@ def _categories(scope: Scope, by: str | None) -> dict[str | None, Scope]:
 def _leads(scope: Scope, subject: str, rivals: list[str], category: str | None) -> Effects:
     if absent := [name for name in (subject, *rivals) if name not in scope.systems]:
         raise text.no_results(absent, category)
+    needs.existing(scope, [subject, *rivals])
     own, *others = map(scope.systems.index, (subject, *rivals))
     leads = scores_of(scope).leads([own] * len(others), others)
     if apart := [rivals[at] for at in np.flatnonzero(np.isnan(leads.estimate))]:
@@ -141,7 +149,7 @@ def _leads(scope: Scope, subject: str, rivals: list[str], category: str | None) 
 
 
 def _dropped(scope: Scope, subject: str, rivals: list[str]) -> list[int]:
-    own, *others = np.isnan(scope.matrix)[[*map(scope.systems.index, (subject, *rivals))]]
+    own, *others = scores_of(scope).seen[[*map(scope.systems.index, (subject, *rivals))]]
     return [int((own != other).sum()) for other in others]
 
 
@@ -151,6 +159,7 @@ def _tables(facts: Facts, options: ComparisonOptions) -> dict[str, Table]:
         rest |= {"items": leads.count, "items dropped": np.array(facts.dropped)}
         if leads.cluster_df is not None:
             rest["df"] = leads.cluster_df
+    if isinstance(leads, Means | Linearised):
         rest["p"] = p_values = leads.p_values(-options.no_worse_by)
         if len(leads) > 1:
             rest |= {"p (Holm)": holm(p_values), "p (BH)": benjamini_hochberg(p_values)}

@@ -23,6 +23,7 @@ from validity.record import Chart
 from validity.scoring import scores_of
 from validity.stats.arrays import Codes, Mask
 from validity.stats.effects import ALPHA, Interval
+from validity.stats.linearised import Linearised
 from validity.stats.means import Means
 from validity.stats.order import ranks_of
 from validity.stats.planning import POWER, least_growth
@@ -129,7 +130,7 @@ def _growth(ranking: Ranking, pairs: Mask, share: float) -> float | None:
     """The multiple of the items at which the clearest pairs, enough of them, all come apart."""
     leads = ranking.leads.take(pairs)
     needed = math.ceil(share * len(leads) - 1e-9)
-    if needed > len(leads) or not isinstance(leads, Means):
+    if needed > len(leads) or not np.isfinite(leads.plain).all():
         return None
     clarity = np.nan_to_num(np.abs(leads.estimate) / np.maximum(leads.standard_error, 1e-12))
     # Only the least clear of the needed pairs are in any doubt.
@@ -138,7 +139,8 @@ def _growth(ranking: Ranking, pairs: Mask, share: float) -> float | None:
     holm = ALPHA / (len(pairs) - places)
 
     def enough(growth: float) -> bool:
-        low, high = doubtful.limits(holm, growth)
+        each_own = isinstance(doubtful, Means | Linearised)
+        low, high = doubtful.limits(holm if each_own else holm.min(), growth)
         error = np.maximum(doubtful.standard_error / math.sqrt(growth), 1e-12)
         return bool(np.prod(special.ndtr(np.maximum(low, -high) / error)) >= POWER)
 

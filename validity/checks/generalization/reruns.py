@@ -17,11 +17,12 @@ from validity.stats.arrays import (
     combine,
     group_means,
     per_group,
+    ratio,
     row_means,
 )
 from validity.stats.effects import Estimates, Interval
 from validity.stats.repeats import mean_over_items, pass_all, pass_any
-from validity.stats.run_noise import RunNoise
+from validity.stats.run_noise import RunNoise, largest_variance
 
 _MOST_K = 10
 
@@ -39,9 +40,15 @@ def measure(scope: Scope, options: Options) -> Measurement[Facts]:
     if not varied.any():
         return Measurement(Interval(0.0), Facts(None, [], single, identical), at_best=at_best)
     scope = scope.among(list(names[varied]))
-    runs = scope.rows.scored().uncached().by_run()
+    scores = scores_of(scope)
+    means = scores.as_means
+    if means is None or np.isnan(means.repeats.variance).all(axis=1).any():
+        raise text.unknown_under(scores.name, scores.options.k)
     if scope.has("item"):
-        noise = RunNoise.of_items(scope.repeats, scope.whole_runs, scope.width, scope.clustering)
+        # A row's influence on a score that is no mean can be wider than the scale.
+        spread = np.sqrt(ratio(means.repeats.variance, largest_variance(means.repeats.runs, 1)))
+        width = scope.width if scores.is_mean else np.fmax.reduce(spread, None, initial=scope.width)
+        noise = RunNoise.of_items(means.repeats, means.whole_runs, width, scope.clustering)
     else:
         noise = RunNoise.of_totals(scope.repeats, scope.width)
     effects = noise.effects()
@@ -54,7 +61,7 @@ def measure(scope: Scope, options: Options) -> Measurement[Facts]:
             lambda alpha: (effects.limits(alpha)[0] * shrink, effects.limits(alpha)[1] * shrink),
         ).largest()
 
-    tables = _tables(scope, noise, *runs)
+    tables = _tables(scope, noise, *means.rows.scored().uncached().by_run())
     chart = Chart(kind="lines", title=text.RUNS, table="runs", x="run", y="score", series="system")
     return Measurement(
         effects.largest(),
@@ -72,16 +79,15 @@ def _tables(
     scope: Scope, noise: RunNoise, cell: Codes, run: Codes, values: Floats
 ) -> dict[str, Table]:
     names, order = np.array(scope.systems, dtype=object), scores_of(scope).order
-    repeats = scope.repeats
+    repeats, is_mean = scope.repeats, scores_of(scope).is_mean
     system = cell // len(scope.items)
     whole, size = combine([system, run])
     owner, totals = per_group(whole, system, size), group_means(whole, values, size)
-    labels = scope.rows.scored().uncached().labels("run").categories[per_group(whole, run, size)]
     effects = noise.effects()
     columns = {
         "system": names,
         "runs": noise.runs.astype(int),
-        "mean": row_means(repeats.mean),
+        "mean": row_means(repeats.mean) if is_mean else scores_of(scope).estimate,
         "sd": np.sqrt(noise.by_totals * noise.runs),
         "could move by": effects.estimate,
     }
@@ -89,7 +95,8 @@ def _tables(
         tried = ~np.isnan(repeats.variance)
         failing = tried & (repeats.mean == scope.ends[0])
         columns["items that vary"] = (repeats.variance > 0).sum(axis=1) / tried.sum(axis=1)
-        columns["items that always fail"] = failing.sum(axis=1) / tried.sum(axis=1)
+        if scope.dataset.spec.scoring.reads_scores:
+            columns["items that always fail"] = failing.sum(axis=1) / tried.sum(axis=1)
         columns["shock to whole runs"] = noise.shocked
     tables = {
         "systems": Table(
@@ -104,7 +111,8 @@ def _tables(
             },
         )
     }
-    if size == noise.runs.sum():  # the labels name whole runs
+    if is_mean and size == noise.runs.sum():  # the labels name whole runs
+        labels = scope.rows.scored().uncached().labels("run").categories[per_group(whole, run, size)]
         # Shorter labels first, so that run 10 follows run 9.
         shown = np.lexsort((labels.str.len(), np.argsort(order)[owner]))
         so_far = np.concatenate(
@@ -121,7 +129,9 @@ def _tables(
             "mean so far": so_far,
         }
         tables["runs"] = Table(text.RUNS, columns, {"score": "score", "mean so far": "score"})
-    if scope.has("item") and ((values == scope.ends[0]) | (values == scope.ends[1])).all():
+    values = values if is_mean else scope.rows.scored().score
+    of_passes = scope.has("item") and (is_mean or scores_of(scope).options.k)
+    if of_passes and ((values == scope.ends[0]) | (values == scope.ends[1])).all():
         tables["passes"] = _passes(scope)
     return tables
 
@@ -148,7 +158,7 @@ CHECK = Check(
     stage="generalization",
     answers=["run-noise"],
     options=Options,
-    needs=[needs.item_means, needs.scale, needs.scores],
+    needs=[needs.scale, needs.scores],
     measure=measure,
     unit="score",
     bar=WITHIN_MARGIN,

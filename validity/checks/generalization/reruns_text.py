@@ -33,6 +33,19 @@ def one_run(*, cached: bool) -> Untested:
     return Untested(f"Each item has only one real run.{others}", _REMEDY, plan=plans.runs())
 
 
+def unknown_under(scoring: str, k: int | None) -> Untested:
+    if k is None:
+        return Untested(
+            f"How far {scoring} would move in further runs cannot be told from these.",
+            "Compare the runs with `invariance`, and `over: run`.",
+        )
+    return Untested(
+        f"How far {scoring} would move with new samples shows only with more than {k} of them.",
+        f"Draw at least {k + 1} samples of every item, without a cache.",
+        plan=plans.runs(k + 1),
+    )
+
+
 def identical_runs() -> Untested:
     return Untested(
         "The runs are identical, as they would be if they came from a cache.",

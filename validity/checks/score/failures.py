@@ -9,6 +9,7 @@ from validity.checks.core.check import Check, as_it_is
 from validity.checks.core.exhibits import intervals_chart, ordered_table
 from validity.checks.core.measurement import WITHIN_MARGIN, Measurement, Table
 from validity.checks.core.options import Options
+from validity.checks.core.unknowns import at_either_end
 from validity.checks.score import failures_text as text
 from validity.checks.score.failures_text import Facts
 from validity.data.cells import among, names_of
@@ -37,9 +38,7 @@ def measure(scope: Scope, options: Options) -> Measurement[Facts]:
     if names_of(rows.labels("status")) == [""] and not broken.any():
         raise text.no_statuses()
     assert scope.scale is not None
-    scores = low = high = row_means(scope.matrix)
-    if broken.any():
-        low, high = (row_means(scope.with_rows_at(broken, end)) for end in scope.scale)
+    scores, low, high = _at_the_ends(scope, broken)
     # A system without any rows could be anywhere.
     low, high = np.nan_to_num(low, nan=scope.scale[0]), np.nan_to_num(high, nan=scope.scale[1])
     order, counts = ascending(low - high), np.bincount(rows.system[broken], minlength=len(names))
@@ -62,6 +61,18 @@ def measure(scope: Scope, options: Options) -> Measurement[Facts]:
         [intervals_chart(text.RANGES, "systems", "score", "system")] if broken.any() else [],
         at_best=Verdict.UNTESTED if unrecorded else Verdict.SUPPORTED,
     )
+
+
+def _at_the_ends(scope: Scope, broken: Mask) -> list[Floats]:
+    """The scores as they are, and with the broken rows at the bottom of the scale and at its top."""
+    assert scope.scale is not None
+    is_mean = scores_of(scope).is_mean
+    scores = row_means(scope.matrix) if is_mean else scores_of(scope).estimate
+    if not broken.any():
+        return [scores] * 3
+    if is_mean:  # only the broken cells need be redone
+        return [scores, *(row_means(scope.with_rows_at(broken, end)) for end in scope.scale)]
+    return [scores, *(scores_of(end).estimate for end in at_either_end(scope)[:: scope.sign])]
 
 
 def _unrecorded(scope: Scope) -> list[str]:
@@ -120,7 +131,7 @@ CHECK = Check(
     stage="score",
     answers=["execution-failures"],
     options=Options,
-    needs=[needs.item_means, needs.scale],
+    needs=[needs.scale],
     measure=measure,
     unit="score",
     bar=WITHIN_MARGIN,

@@ -26,6 +26,9 @@ def name_columns(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins
     sources, problems = {}, Problems()
     written = list(table.frame)
     for ours, theirs in spec.columns.items():
+        among_items = column_key(ours) == "expected" and spec.scoring.compares_replies
+        if among_items and theirs[1:] == [] and column_key(theirs[0]) not in written:
+            continue
         sources[column_key(ours)] = [column_key(name) for name in theirs]
         close = get_close_matches(column_key(ours), ALIASES, n=1, cutoff=0.8)
         if (
@@ -48,6 +51,8 @@ def name_columns(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins
     made = [column_key(name) for name, metric in spec.metrics.items() if metric.mean_of]
     for ours in ALIASES:
         if ours in (*sources, *written, *made, *_IN_THE_HEADER.get(spec.layout, ())):
+            continue
+        if ours == "score" and not (spec.scoring.reads_scores or ours in spec.scoring.columns):
             continue
         candidates = _candidates(table, ours, set(map(column_key, taken)))
         if (

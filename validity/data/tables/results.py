@@ -69,6 +69,8 @@ def _long_form(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins, 
     elif spec.layout == "by-system":
         table, mapped, items = lengthened_by_system(table, spec, mapped)
         return table, mapped, dict.fromkeys(["item", "score"], items)
+    if "score" not in table.frame and not spec.scoring.reads_scores:  # `makings.py` fills it in
+        table = table.with_columns({"score": np.full(len(table.frame), np.nan)})
     if "score" not in table.frame and not set(map(column_key, spec.metrics)) - {"score"}:
         taken = [*ALIASES, *spec.design, *(name for names in mapped.values() for name in names)]
         shape = shape_hints.by_system(table, spec, mapped) or rubrics.offer(table, spec, mapped)
