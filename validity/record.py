@@ -131,6 +131,7 @@ class FindingScope(_Part):
 
     data: str
     metric: str
+    scoring: str | None = None  # what the score is, unless it is a mean
     systems: list[str]
     where: list[str] = []
     items: int | None = None
@@ -244,6 +245,8 @@ class DataSummary(_Part):
     name: str
     fingerprint: str
     metric: str
+    scoring: str | None = None  # what the score is, unless it is a mean
+    scoring_notes: list[str] = []  # what a reader must know of it, such as the items left out
     unit: Unit
     scale: tuple[float, float] | None
     higher_is_better: bool | None

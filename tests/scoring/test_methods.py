@@ -51,7 +51,7 @@ def test_scores_ranks_and_leads_follow_the_method():
 def test_a_requirement_names_it():
     finding = validity.check("requirement", DATA, system="A", at_least=0.75)
     assert finding.verdict == "supported"
-    assert "median score" in finding.assumes and "mean score" not in finding.summary
+    assert "the median of A" in finding.assumes and "mean score" not in finding.summary
 
 
 def test_labels_are_scored_by_it_too():

@@ -148,7 +148,12 @@ class Dataset:
         ours.update(map(column_key, filter(None, [*read, *named])))
         return self.contents.unread(ours, self.origins, self.tables)
 
-    def revised(self, values: Mapping[str, Floats], frame: pd.DataFrame | None = None, filling: Filling | None = None) -> "Dataset":
+    def revised(
+        self,
+        values: Mapping[str, Floats],
+        frame: pd.DataFrame | None = None,
+        filling: Filling | None = None,
+    ) -> "Dataset":
         """The same data set with other numbers in some columns and, in `frame`, further rows."""
         kept = {} if frame is not None else self.revisions
         revisions = {**kept, **values}

@@ -67,9 +67,9 @@ def _with_samples(dataset: Dataset) -> Dataset:
     codes, size = combine([item.codes, nth_codes])
     pairs = item.categories[per_group(codes, item.codes, size)], per_group(codes, nth_codes, size)
     runs = labelled(codes, [f"{name} #{number}" for name, number in zip(*pairs, strict=True)])
-    return replace(dataset, frame=dataset.frame.assign(run=runs), given=dataset.given | {"run"}).noted(
-        "There is no column `run`, so each row of an item is taken as a sample of its own."
-    )
+    return replace(
+        dataset, frame=dataset.frame.assign(run=runs), given=dataset.given | {"run"}
+    ).noted("There is no column `run`, so each row of an item is taken as a sample of its own.")
 
 
 def _with_labels(dataset: Dataset) -> Dataset:
@@ -82,7 +82,9 @@ def _with_labels(dataset: Dataset) -> Dataset:
     low, high = metric.scale or (-np.inf, np.inf)
     if (outside := (labels < low) | (labels > high)).any():
         at = int(outside.argmax())
-        cause = f"The label {labels[at]:g} in `{column}` is outside the scale of {low:g} to {high:g}."
+        cause = (
+            f"The label {labels[at]:g} in `{column}` is outside the scale of {low:g} to {high:g}."
+        )
         mend = "Put the labels on the judge's scale, and leave a row with no label blank."
         raise InputError(dataset.problem(cause, mend, at))
     frame = dataset.frame.assign(**{LABEL: labels})
@@ -183,7 +185,9 @@ def _on_shared_classes(
             f"No response is one of the classes expected: {quoted(filter(None, spelt), most=3)} "
             f"against {quoted(filter(None, names_of(keys)), most=3)}."
         )
-        raise InputError(Problem(cause, "Write both columns with the same names.", key=("scoring",)))
+        raise InputError(
+            Problem(cause, "Write both columns with the same names.", key=("scoring",))
+        )
     changed = [a for a, b in zip(written, [*spelt, *merged], strict=True) if a != b]
     both = stacked([labelled(responses.codes, spelt), keys, labelled(np.zeros(1, np.int8), [""])])
     notes = [f"Spellings such as {quoted(changed, most=3)} are taken as the class spelt alike."]

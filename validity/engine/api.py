@@ -27,6 +27,7 @@ from validity.engine.draft.yaml_text import draft_text
 from validity.files import confinement
 from validity.problems import InputError, Problem, Problems
 from validity.record import Audit, Finding, Stakes
+from validity.scoring import scores_of
 
 PathLike = str | os.PathLike[str]
 Data = pd.DataFrame | Mapping[str, Any] | PathLike
@@ -154,6 +155,7 @@ def _check(
         link.check, link.options, link.scope, outcome, use.margin, entry.threshold
     ).finding(use.stakes)
     notes = [*link.scope.dataset.notes_with_readings(), *notes_on_tables(spec, Path())]
+    notes += scores_of(link.scope).notes
     return finding.model_copy(update={"notes": notes})
 
 

@@ -10,8 +10,8 @@ from validity.scoring.mcc import Mcc
 from validity.scoring.mean import Mean
 from validity.scoring.pass_at_k import PassAtK
 from validity.scoring.ratio import Ratio
-from validity.scoring.wer import Wer
 from validity.scoring.scores import Scores
+from validity.scoring.wer import Wer
 
 METHODS: dict[str, type[Scores]] = {
     "mean": Mean,

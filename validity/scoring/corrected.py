@@ -12,7 +12,7 @@ import numpy as np
 from validity.data.columns import LABEL
 from validity.problems import counted
 from validity.scoring.by_influence import ByInfluence, Fit, Lack
-from validity.stats.arrays import Codes, Floats, Mask, group_means, ratio
+from validity.stats.arrays import Codes, Floats, Mask, group_means
 from validity.stats.corrected import corrected, looks_chosen
 from validity.stats.linearised import Linear
 
@@ -69,7 +69,7 @@ class Corrected(ByInfluence):
             people = group_means(self.scored.item[rows], self.labels[rows], len(self.scope.items))
             if not 1 < labelled < items:
                 return None
-            of_items = min(float(ratio(np.nanvar(people), np.nanvar(score.values))), 1.0)
+            of_items = min(float(np.nanvar(people) / (np.nanvar(score.values) or np.nan)), 1.0)
             room = (1 / growth - of_items) / (1 - of_items) if of_items < 1 else -1
             if not room >= 0:
                 return None
@@ -85,7 +85,9 @@ class Corrected(ByInfluence):
             held, every = (len(np.unique(clusters[own])) for own in (item[labelled], item))
             if held < min(_FEWEST, every / 2):
                 cluster = self.scope.dataset.spec.cluster
-                return Lack(f"has no interval, since the labels miss most values of `{cluster}`", more)
+                return Lack(
+                    f"has no interval, since the labels miss most values of `{cluster}`", more
+                )
         if looks_chosen(self.scored.score[rows], labelled, item):
             return Lack(
                 "has no interval, since the judge scored the labelled answers so unlike the rest "

@@ -60,7 +60,11 @@ class MacroF1(Confusion):
         rare = [self.labels[at] for at in np.flatnonzero(self._averaged & (items < _FEWEST))]
         if not rare:
             return None
-        which = f"the class {quoted(rare)} has" if len(rare) == 1 else f"the classes {quoted(rare)} have"
+        which = (
+            f"the class {quoted(rare)} has"
+            if len(rare) == 1
+            else f"the classes {quoted(rare)} have"
+        )
         return Lack(
             f"has no interval, since {which} under {_FEWEST} items",
             f"Add items until every class has {_FEWEST} or more, or leave the rare ones out of "

@@ -1,4 +1,4 @@
-"""One sum over another, such as cost per success. The mean of the rows' ratios is another figure."""
+"""One sum over another, such as cost per success. The mean of the ratios is another figure."""
 
 from functools import cached_property
 

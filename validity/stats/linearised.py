@@ -66,7 +66,7 @@ class Linearised(Effects):
         *,
         skewed: bool = False,
     ) -> Self:
-        """One further item could lie anywhere on the `scale`. No limit leaves what is `possible`."""
+        """One further item could lie anywhere on the `scale`. Limits stay in what is `possible`."""
         estimate, fall, rise, bias, defined = (
             np.array([getattr(score, name) for score in scores], dtype=float)
             for name in ("estimate", "fall", "rise", "bias", "defined")

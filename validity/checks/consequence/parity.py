@@ -43,7 +43,9 @@ def measure(scope: Scope, options: ParityOptions) -> Measurement[Facts]:
         raise text.no_two_groups(by)
     needs.few_values(by, len(groups), _MOST_GROUPS)
     codes, sampling = rows.labels(by).codes, Sampling(scope.clusters_within(by))
-    parts = [scores_of(scope).within(rows.select(codes == at), sampling) for at in range(len(groups))]
+    parts = [
+        scores_of(scope).within(rows.select(codes == at), sampling) for at in range(len(groups))
+    ]
     facts, unlabelled = _compare(scope, parts, by, groups), len(np.unique(everything.item[blank]))
     return Measurement(
         facts.gaps.largest_absolute(),

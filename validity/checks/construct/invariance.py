@@ -94,7 +94,11 @@ def measure(scope: Scope, options: InvarianceOptions) -> Measurement[Facts]:
     return Measurement(
         facts.changes.largest_absolute(),
         facts,
-        {"changes": _changes_table(facts), "levels": _levels_table(scope, by_level, over), **_worst_cases(scope, by_level, over)},
+        {
+            "changes": _changes_table(facts),
+            "levels": _levels_table(scope, by_level, over),
+            **_worst_cases(scope, by_level, over),
+        },
         [
             intervals_chart(text.CHANGES_CHART, "changes", "change", "case", reference=0),
             heatmap_chart(text.levels_chart(over), "levels", "level", "system", "score"),
@@ -117,7 +121,9 @@ def _changes(
     first, second = np.triu_indices(len(scope.systems), k=1)
     each, items = [], []
     for before, after in ((by_level[start], by_level[to]) for start, to in contrasts):
-        each.append(after.lead_changes(before, first, second) if relative else after.changes(before))
+        each.append(
+            after.lead_changes(before, first, second) if relative else after.changes(before)
+        )
         both = (before.seen & after.seen).astype(np.float32)
         items.append((both @ both.T)[first, second] if relative else both.sum(axis=1))
     subjects = list(combinations(scope.systems, 2 if relative else 1))
@@ -172,7 +178,11 @@ def _worst_cases(scope: Scope, by_level: dict[str, Scores], over: str) -> dict[s
         "worst case": scope.sign * row_means(worst)[order],
         "items that change": ratio((best > worst).sum(axis=1), compared)[order],
     }
-    units: dict[str, Units] = {"score": "score", "worst case": "score", "items that change": "share"}
+    units: dict[str, Units] = {
+        "score": "score",
+        "worst case": "score",
+        "items that change": "share",
+    }
     return {"systems": Table(text.worst_case_table(over), columns, units)}
 
 

@@ -167,7 +167,9 @@ def at_either_end(scope: Scope) -> tuple[Scope, Scope]:
 
 def has_unknowns(scope: Scope) -> bool:
     """Some result that enters these systems' scores is unscored or missing."""
-    return _any_unknown(scope, {scope.metric.name: None}, False, False) or bool(missing_from(scope, True))
+    return _any_unknown(scope, {scope.metric.name: None}, False, False) or bool(
+        missing_from(scope, True)
+    )
 
 
 def _without_failed(scope: Scope, columns: frozenset[str]) -> Scope:

@@ -139,8 +139,10 @@ def _growth(ranking: Ranking, pairs: Mask, share: float) -> float | None:
     holm = ALPHA / (len(pairs) - places)
 
     def enough(growth: float) -> bool:
-        each_own = isinstance(doubtful, Means | Linearised)
-        low, high = doubtful.limits(holm if each_own else holm.min(), growth)
+        if isinstance(doubtful, Means | Linearised):  # they take a level for each pair
+            low, high = doubtful.limits(holm, growth)
+        else:
+            low, high = doubtful.limits(holm.min(), growth)
         error = np.maximum(doubtful.standard_error / math.sqrt(growth), 1e-12)
         return bool(np.prod(special.ndtr(np.maximum(low, -high) / error)) >= POWER)
 

@@ -112,7 +112,9 @@ def _tables(
         )
     }
     if is_mean and size == noise.runs.sum():  # the labels name whole runs
-        labels = scope.rows.scored().uncached().labels("run").categories[per_group(whole, run, size)]
+        labels = (
+            scope.rows.scored().uncached().labels("run").categories[per_group(whole, run, size)]
+        )
         # Shorter labels first, so that run 10 follows run 9.
         shown = np.lexsort((labels.str.len(), np.argsort(order)[owner]))
         so_far = np.concatenate(

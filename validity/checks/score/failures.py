@@ -64,7 +64,7 @@ def measure(scope: Scope, options: Options) -> Measurement[Facts]:
 
 
 def _at_the_ends(scope: Scope, broken: Mask) -> list[Floats]:
-    """The scores as they are, and with the broken rows at the bottom of the scale and at its top."""
+    """The scores as they are, and with the broken rows at the bottom and the top of the scale."""
     assert scope.scale is not None
     is_mean = scores_of(scope).is_mean
     scores = row_means(scope.matrix) if is_mean else scores_of(scope).estimate

@@ -6,13 +6,14 @@ from validity.checks.core import needs
 from validity.checks.core.human_labels import human_labels
 from validity.checks.core.human_labels_text import beside_the_scores
 from validity.checks.core.measurement import Untested
-from validity.checks.core.recording import number
+from validity.checks.core.recording import number, scoring_of
 from validity.checks.score.signs.sign import Sighting
 from validity.data.scope import Scope
 from validity.engine.audit import overview_text as text
 from validity.engine.audit.testimony import FINGERPRINT_DIGITS
 from validity.record import DataSummary, Score, Weighting
 from validity.scoring import scores_of
+from validity.scoring.mean import Mean
 from validity.stats.arrays import row_means
 
 
@@ -45,13 +46,16 @@ def summary_of(
     dataset, labels = scope.dataset, human_labels(scope)
     # Beside a sign of misreading, a word on who leads would be taken for a finding.
     shows = [sign.brief for sign in signs]
-    if not signs and scores[0].best_rank:
+    shows += [obstacle.sentence for obstacle in scores_of(scope).obstacles[:3]]
+    if not shows and scores[0].best_rank:
         shows.append(text.who_leads(scope, scores, labels))
     shows += [beside_the_scores(labels, scope.systems)] if labels else []
     return DataSummary(
         name=dataset.name,
         fingerprint=dataset.fingerprint[:FINGERPRINT_DIGITS],
         metric=scope.metric.name,
+        scoring=scoring_of(scope),
+        scoring_notes=list(scores_of(scope).notes),
         unit=scope.unit,
         scale=scope.scale,
         higher_is_better=scope.metric.higher_is_better,
@@ -77,9 +81,9 @@ def _rankable(scope: Scope) -> bool:
 
 def _weighting(scope: Scope) -> Weighting | None:
     weights, strata = scope.dataset.spec.weights, scope.sampling.strata
-    if weights is None or strata is None:
+    if weights is None or strata is None or not isinstance(scores := scores_of(scope), Mean):
         return None
-    means = {group: row_means(scope.matrix[:, strata == at]) for at, group in enumerate(scope.mix)}
+    means = {group: row_means(scores.matrix[:, strata == at]) for at, group in enumerate(scope.mix)}
     if np.isnan(list(means.values())).any():
         return None
     return Weighting(

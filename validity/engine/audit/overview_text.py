@@ -72,7 +72,7 @@ def extent(scope: Scope) -> list[str]:
     if not scope.has("item"):
         return ["These are totals: the results for each item are not given."]
     rows, systems, items = scope.rows, len(scope.systems), counted(len(scope.items), "item")
-    each = (~np.isnan(scope.matrix)).sum(axis=1)
+    each = scores_of(scope).seen.sum(axis=1)
     least, most = int(each.min()), int(each.max())
     if least == len(scope.items):
         who = {1: "It has", 2: "Both have"}.get(systems, f"All {systems} systems have")

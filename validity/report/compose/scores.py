@@ -21,7 +21,7 @@ def _all(audit: Audit) -> Iterator[Block]:
         caption = f"{_scale(data)}."
         columns: list[tuple[Column, list[Cell]]] = [
             (Column("system"), [score.system for score in scores]),
-            (Column(data.metric, data.unit, True), [score.estimate for score in scores]),
+            (Column(score_name(data), data.unit, True), [score.estimate for score in scores]),
         ]
         if any(score.low is not None for score in scores):
             kind = "an approximate" if any(score.approximate for score in scores) else "a"
@@ -36,6 +36,7 @@ def _all(audit: Audit) -> Iterator[Block]:
             columns.append((Column("could rank", numeric=True), [_ranks(s) for s in scores]))
         if any(score.items is not None for score in scores):
             columns.append((Column("items", numeric=True), [score.items for score in scores]))
+        caption = " ".join([caption, *data.scoring_notes])
         table = TableBlock(
             tuple(column for column, _ in columns),
             tuple(zip(*(cells for _, cells in columns), strict=True)),
@@ -51,7 +52,7 @@ def leaders(audit: Audit, data: DataSummary) -> Scores:
     scores = scores_in(audit, data)
     shown = scores if len(scores) <= _LEADERS + 1 else scores[:_LEADERS]
     bounded = any(score.low is not None for score in shown)
-    names = ["Score" if data.metric == "score" else data.metric, "95% interval"][: 1 + bounded]
+    names = [_headed(data, "Score"), "95% interval"][: 1 + bounded]
     table = TableBlock(
         (Column("System"), *(Column(name, numeric=True) for name in names)),
         tuple((score.system, *_estimate_and_limits(score, data)[: len(names)]) for score in shown),
@@ -81,20 +82,28 @@ def scores_figure(data: DataSummary, scores: list[Score]) -> Figure:
         role="scores",
     )
     notes = tuple(ranks and f"rank {ranks}" for ranks in map(_ranks, scores))
-    return Figure(chart, table, data.metric, notes)
+    return Figure(chart, table, score_name(data), notes)
 
 
 def scores_in(audit: Audit, data: DataSummary) -> list[Score]:
     return [score for score in audit.scores if score.data == data.name]
 
 
+def score_name(data: DataSummary) -> str:
+    return data.scoring or data.metric
+
+
+def _headed(data: DataSummary, plain: str) -> str:
+    return plain if score_name(data) == "score" else score_name(data)
+
+
 def _scale(data: DataSummary) -> str:
-    text = "Scores" if data.metric == "score" else data.metric
+    text = f"Scored by {data.scoring}," if data.scoring else _headed(data, "Scores")
     if data.unit == "points":
         text += " in points out of 100"
     elif data.scale:
         text += f" from {figure(data.scale[0], data.unit)} to {figure(data.scale[1], data.unit)}"
-    return text + " (lower is better)" * (data.higher_is_better is False)
+    return text.removesuffix(",") + " (lower is better)" * (data.higher_is_better is False)
 
 
 def _estimate_and_limits(score: Score, data: DataSummary) -> tuple[str, str]:
