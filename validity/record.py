@@ -246,7 +246,6 @@ class DataSummary(_Part):
     fingerprint: str
     metric: str
     scoring: str | None = None  # what the score is, unless it is a mean
-    scoring_notes: list[str] = []  # what a reader must know of it, such as the items left out
     unit: Unit
     scale: tuple[float, float] | None
     higher_is_better: bool | None

@@ -1,5 +1,6 @@
 """Our columns, and the names that they go by."""
 
+import re
 from collections.abc import Iterable
 
 from validity.data.cells import column_key
@@ -29,6 +30,17 @@ ALIASES = {
     "variant": [],
     "status": [],
 }
+_REPLIES = {
+    "response": r"(model|system)?(output|prediction|predicted|pred|hypothesis|hyp|completion|reply|response)"
+    r"(text|label|class|intent)?|mt|y(pred|hat)|응답|예측",
+    "expected": r"(reference|ref|target|gold|true|actual|expected|groundtruth|truth|label)"
+    r"(text|label|class|intent|answer|output|translation|transcript)?|ytrue|정답",
+}
+
+
+def usually_named(ours: str, columns: Iterable[str]) -> list[str]:
+    """The columns that may hold the `response`, or what was `expected`."""
+    return [name for name in columns if re.fullmatch(_REPLIES[ours], re.sub(r"[\s_-]", "", name))]
 
 
 def header_names(spec: DataSpec, ours: Iterable[str] = ALIASES) -> set[str]:

@@ -9,6 +9,7 @@ from validity.data.dataset import ERRORED, FILE, Dataset
 from validity.data.pasting import commas, flag, paste, paste_where
 from validity.data.tables.column_hints import mapping
 from validity.data.tables.column_kinds import is_prose, is_shared, names
+from validity.data.tables.scoring_hints import scoring_line
 from validity.problems import Problem, counted, listed
 from validity.stats.arrays import Codes, combine
 
@@ -41,7 +42,16 @@ def repeated(dataset: Dataset, key: Codes, distinct: int) -> Problem:
     if not dataset.has("item"):
         mend = "Name each row's task in a column `item` or, if they are reruns, number them in a"
         return dataset.problem(cause, f"{mend} column `run`.", at)
+    if 2 * distinct <= len(key) and _passes_or_fails(dataset):
+        mend = f"If they are samples of one task, set {scoring_line('pass@1')}, with the k you report."
+        return dataset.problem(cause, f"{mend} {_NUMBER_THEM}", at)
     return dataset.problem(cause, _NUMBER_THEM, at)
+
+
+def _passes_or_fails(dataset: Dataset) -> bool:
+    if dataset.has("run") or dataset.spec.scoring.method != "mean" or not dataset.has("score"):
+        return False
+    return bool(np.isin(as_numbers(dataset.frame["score"]).values, (0, 1)).all())
 
 
 def _written(dataset: Dataset, column: str) -> str:

@@ -9,16 +9,11 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from validity.data.cells import Labels, column_key, folded, names_of
+from validity.data.columns import usually_named
 from validity.data.dataset import Dataset
 from validity.problems import InputError, Problem, quoted, suggest
 from validity.stats.arrays import Floats, combine, per_group
 
-_USUAL = {
-    "response": r"(model|system)?(output|prediction|predicted|pred|hypothesis|hyp|completion|reply)"
-    r"(text|label|class|intent)?|mt|y(pred|hat)|응답|예측",
-    "expected": r"(reference|ref|target|gold|true|actual|expected|groundtruth|truth|label)"
-    r"(text|label|class|intent|answer|output|translation|transcript)?|ytrue|정답",
-}
 
 
 def column_for(dataset: Dataset, ours: str) -> tuple[str, list[str]]:
@@ -32,7 +27,7 @@ def column_for(dataset: Dataset, ours: str) -> tuple[str, list[str]]:
         return column_key(mapped[0]), []
     if dataset.has(ours):
         return ours, []
-    found = [n for n in dataset.columns if re.fullmatch(_USUAL[ours], re.sub(r"[\s_-]", "", n))]
+    found = usually_named(ours, dataset.columns)
     if len(found) == 1:
         return found[0], [f"Column `{found[0]}` taken as `{ours}`."]
     method = dataset.spec.scoring.method

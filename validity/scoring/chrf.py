@@ -21,7 +21,7 @@ class Chrf(Segments):
     def method(self) -> str:
         return (
             "The score is corpus chrF. Its interval is the bounded-mean interval of each "
-            "segment's influence on it."
+            f"segment's influence on it. {self.notes[0]}"
         )
 
     @property

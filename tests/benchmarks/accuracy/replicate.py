@@ -104,7 +104,8 @@ def _assembled(spec, frames):
 
     The first replication of each case is loaded both ways, and must give the same.
     """
-    if spec.columns or spec.where or spec.layout != "long" or "system" not in frames["results"]:
+    plain = spec.layout == "long" and spec.scoring.method == "mean" and not spec.suite
+    if spec.columns or spec.where or not plain or "system" not in frames["results"]:
         return load_dataset(spec, frames=frames)
     labels = (*KEYS, "status")
     columns = _columns(frames["results"], labels)

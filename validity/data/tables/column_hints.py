@@ -18,6 +18,7 @@ from validity.data.tables.column_kinds import (
     words_of,
 )
 from validity.data.tables.input_table import InputTable
+from validity.data.tables.scoring_hints import for_replies, mean_of_rates, rate_of, scoring_line
 from validity.problems import Problem, nearest, quoted
 from validity.stats.arrays import Floats, combine
 
@@ -101,13 +102,15 @@ def _mend_for_score(table: InputTable, spec: DataSpec, taken: Collection[str]) -
     if misspelt := nearest("score", [name for name in marks if len(words_of(name)) == 1]):
         marks = [misspelt]
     for name in marks:
-        if parts := _rate_of(name, numbers):
+        if parts := rate_of(numbers[name], {k: v for k, v in numbers.items() if k != name}):
             above, below = (written[part] for part in parts)
+            line = scoring_line({"method": "ratio", "of": above, "to": below})
             return (
-                f"`{written[name]}` is `{above}` over `{below}`, and a mean of such rates is not "
-                f"the rate of the totals, so it can rank wrongly. If the mean is what you want, "
-                f"name the column, {_NAME_IT}, and say so if lower is better."
+                f"{mean_of_rates(written[name], above, below)} For that of the totals, set {line}. "
+                f"For the mean, name the column, {_NAME_IT}, and say so if lower is better."
             )
+    if not (named or misspelt) and (replies := for_replies(table)):
+        return f"{replies} Or name the score: {_NAME_IT}."
     if len(marks) == 1:
         name = written[marks[0]]
         # Some write a loss with a minus sign, so that more is better.
@@ -156,18 +159,6 @@ def _may_be_marks(name: str, values: Floats) -> bool:
         return not names("count", name)
     others = ("measure", "count", "run", "setting", "answer", "group", "condition")
     return not any(names(kind, name) for kind in others) and not is_numbering(values)
-
-
-def _rate_of(name: str, numbers: Mapping[str, Floats]) -> tuple[str, str] | None:
-    """The two counts of which the column is the ratio, where the one below varies."""
-    rate = numbers[name][:500]
-    counts = [n for n, v in numbers.items() if n != name and (v[:500] == np.round(v[:500])).all()]
-    for above, below in permutations(counts[:12], 2):
-        top, bottom = numbers[above][:500], numbers[below][:500]
-        varies = bottom.min() > 0 and np.ptp(bottom) > 0 and top.any()
-        if varies and any(np.allclose(rate, by * top / bottom, 0, by * 6e-3) for by in (1, 100)):
-            return above, below
-    return None
 
 
 def _size(table: InputTable, columns: Sequence[str]) -> int:

@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from difflib import get_close_matches
 
+import numpy as np
 import pandas as pd
 
-from validity.data.cells import Labels, as_labels, column_key, labelled
+from validity.data.cells import Labels, as_labels, as_numbers, column_key, labelled
 from validity.data.columns import ALIASES
 from validity.data.spec import DataSpec
 from validity.data.tables.column_hints import which_of
@@ -55,14 +56,10 @@ def name_columns(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins
         if ours == "score" and not (spec.scoring.reads_scores or ours in spec.scoring.columns):
             continue
         candidates = _candidates(table, ours, set(map(column_key, taken)))
-        if (
-            ours == "item"
-            and len(candidates) > 1
-            and (one := _id_or_text(table, candidates, sources))
-        ):
+        if candidates[1:] and (one := _one_of(table, ours, candidates, sources)):
             sources[ours] = [one]
             others = quoted(table.headers[name] for name in candidates if name != one)
-            table = table.noted(f"column `{table.headers[one]}` taken as `item`, and not {others}.")
+            table = table.noted(f"column `{table.headers[one]}` taken as `{ours}`, and not {others}.")
         elif len(candidates) == 1:
             sources[ours] = candidates
             table = table.noted(f"column `{table.headers[candidates[0]]}` taken as `{ours}`.")
@@ -114,6 +111,21 @@ def _systems(table: InputTable, sources: Origins) -> list[Labels]:
     """The columns that name the system, or that may, where that is not yet settled."""
     named = sources.get("system") or ["system", *_candidates(table, "system", ())]
     return [table.labels(name) for name in named if name in table.frame]
+
+
+def _one_of(table: InputTable, ours: str, candidates: list[str], sources: Origins) -> str | None:
+    if ours == "item":
+        return _id_or_text(table, candidates, sources)
+    return _verdict_beside_reason(table, candidates) if ours == "score" else None
+
+
+def _verdict_beside_reason(table: InputTable, candidates: list[str]) -> str | None:
+    """HumanEval's `passed`, beside a `result` that says "passed" or else why not."""
+    if sorted(candidates) != ["passed", "result"]:
+        return None
+    passed, result = (as_numbers(table.frame[name]) for name in ("passed", "result"))
+    said = np.where(np.isnan(result.values), 0, result.values)
+    return "passed" if np.array_equal(passed.values, said) else None
 
 
 def _id_or_text(table: InputTable, candidates: list[str], sources: Origins) -> str | None:

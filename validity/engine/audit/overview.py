@@ -55,7 +55,6 @@ def summary_of(
         fingerprint=dataset.fingerprint[:FINGERPRINT_DIGITS],
         metric=scope.metric.name,
         scoring=scoring_of(scope),
-        scoring_notes=list(scores_of(scope).notes),
         unit=scope.unit,
         scale=scope.scale,
         higher_is_better=scope.metric.higher_is_better,

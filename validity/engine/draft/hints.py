@@ -5,14 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from validity.data.cells import among, names_of, used
+from validity.checks.core.human_labels import human_labels
+from validity.data.cells import among, as_numbers, names_of, used
+from validity.data.columns import KEYS
 from validity.data.dataset import ERRORED, Dataset
 from validity.data.pasting import commas, flag, flow
 from validity.data.rows import Rows
 from validity.data.scope import Scope
 from validity.data.statuses import is_outage
+from validity.data.tables.scoring_hints import mean_of_rates, rate_of, scoring_flag
 from validity.problems import counted, quoted
+from validity.record import figure
 from validity.stats.arrays import Floats, Mask
+
+_LOOKED_AT = 500  # rows
+_MANY_SAMPLES = 8  # fewer are mostly reruns, to see the noise
 
 
 @dataclass(frozen=True)
@@ -30,11 +37,61 @@ class Hint:
 
 
 def hints_for(dataset: Dataset) -> list[Hint]:
-    """A status with which a system can still earn a score is no fault of the harness."""
     scope = Scope.of(dataset)
+    of_scoring = [] if dataset.spec.scoring.method != "mean" else [_ratio, _corrected, _pass_at_k]
+    return [hint for look in (_own_failures, *of_scoring) for hint in look(scope)]
+
+
+def _scoring(found: str, scoring: Any) -> list[Hint]:
+    return [Hint(found, "scoring", scoring, scoring_flag(scoring))]
+
+
+def _ratio(scope: Scope) -> list[Hint]:
+    dataset = scope.dataset
+    others = [n for n in dataset.frame if n in dataset.given and n not in (*KEYS, *dataset.outcomes)]
+    if len(others) < 2 or not dataset.has("item"):
+        return []
+    first = dataset.frame.iloc[:_LOOKED_AT]
+    numbers = {str(name): as_numbers(first[name]).values for name in others}
+    if not (parts := rate_of(scope.metric.values[:_LOOKED_AT], numbers)):
+        return []
+    rate = dataset.origins.get(dataset.headline, [dataset.headline])[0]
+    rate, of, to = (dataset.contents.columns.get(name) or name for name in (rate, *parts))
+    found = f"{mean_of_rates(rate, of, to)} `ratio` gives that of the totals."
+    return _scoring(found, {"method": "ratio", "of": of, "to": to})
+
+
+def _corrected(scope: Scope) -> list[Hint]:
+    labels = human_labels(scope)
+    if not labels or labels.complete or not labels.on_scale:
+        return []
+    share = figure(float(np.mean(~np.isnan(scope.rows.of(labels.source.values)))), "share")
+    found = (
+        f"People labelled {share} of the rows (`{labels.column}`), and the score is the judge's. If "
+        "those rows were drawn at random, `corrected` estimates what people would give on all."
+    )
+    return _scoring(found, {"method": "corrected", "against": labels.column})
+
+
+def _pass_at_k(scope: Scope) -> list[Hint]:
+    if not (scope.has("item") and scope.scale and scope.rows.varies("run")):
+        return []
+    runs = scope.repeats.runs
+    usual = int(np.median(runs[runs > 0])) if runs.any() else 0
+    if usual < _MANY_SAMPLES or not np.isin(scope.rows.scored().score, scope.scale).all():
+        return []
+    found = (
+        f"Most items have {usual} samples or more, and the mean is pass@1. Where one pass in k "
+        "tries is enough, the score is pass@k."
+    )
+    return _scoring(found, f"pass@{10 if usual >= 10 else 5}")
+
+
+def _own_failures(scope: Scope) -> list[Hint]:
+    """A status with which a system can still earn a score is no fault of the harness."""
     if scope.scale is None:
         return []
-    rows = scope.rows
+    dataset, rows = scope.dataset, scope.rows
     status, merit = rows.labels("status"), scope.sign * (rows.score - scope.ends[0])
     earned = rows.failed & (merit > 0)
     # What a column of errors or finish reasons says is no judgement of the system.

@@ -36,7 +36,6 @@ def _all(audit: Audit) -> Iterator[Block]:
             columns.append((Column("could rank", numeric=True), [_ranks(s) for s in scores]))
         if any(score.items is not None for score in scores):
             columns.append((Column("items", numeric=True), [score.items for score in scores]))
-        caption = " ".join([caption, *data.scoring_notes])
         table = TableBlock(
             tuple(column for column, _ in columns),
             tuple(zip(*(cells for _, cells in columns), strict=True)),
