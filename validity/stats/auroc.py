@@ -12,13 +12,17 @@ from validity.stats.planning import POWER
 _MOST_DRAWS = 10_000
 
 
-def auroc(higher: Floats, lower: Floats) -> Interval:
-    """Ties count half. The interval keeps its width where the groups do not overlap at all."""
+def auroc(higher: Floats, lower: Floats, worth: tuple[float, float] = (1, 1)) -> Interval:
+    """Ties count half. The interval keeps its width where the groups do not overlap at all.
+
+    In each group, a draw counts for this `worth` of an independent one.
+    """
     ordered = np.sort(lower)
     wins = np.searchsorted(ordered, higher, "left") + np.searchsorted(ordered, higher, "right")
     m, n = len(higher), len(lower)
     estimate = float(wins.sum()) / (2 * m * n)
-    return Interval(estimate, _limit(estimate, 0.0, m, n), _limit(estimate, 1.0, m, n))
+    low, high = (_limit(estimate, end, m * worth[0], n * worth[1]) for end in (0.0, 1.0))
+    return Interval(estimate, low, high)
 
 
 def draws_to_settle(truth: float, threshold: float) -> int | None:
@@ -32,12 +36,12 @@ def draws_to_settle(truth: float, threshold: float) -> int | None:
     return int(sizes[enough.argmax()]) if enough.any() else None
 
 
-def _error(area: float, m: Floats | int, n: Floats | int) -> Floats:
+def _error(area: float, m: Floats | float, n: Floats | float) -> Floats:
     shape = (1 - area) / (2 - area) + area / (1 + area)
     return np.asarray(np.sqrt(area * (1 - area) / (m * n) * (1 + ((m + n) / 2 - 1) * shape)))
 
 
-def _limit(estimate: float, end: float, m: int, n: int) -> float:
+def _limit(estimate: float, end: float, m: float, n: float) -> float:
     """The value farthest towards `end` from which the estimate lies within 1.96 errors."""
     inside, outside = estimate, end
     while not math.isclose(inside, outside, abs_tol=1e-12, rel_tol=0):

@@ -4,14 +4,14 @@ from validity.checks.core.measurement import Untested
 from validity.checks.core.wording import Remedy, between
 from validity.problems import counted
 from validity.record import figure
-from validity.stats.correlations import MIN_SYSTEMS
-from validity.stats.effects import Interval
+from validity.stats.correlations import MIN_SYSTEMS, Correlations
 from validity.stats.planning import more_needed
 
 METHOD = (
     "Spearman's correlation over systems, with Bonett and Wright's interval on t, widened to the "
     "jackknife's and for unrelated systems that a small field may lack. Below 8 systems nothing is "
-    "concluded. Systems count as independent, which versions of one model are not."
+    "concluded. Systems count as independent, which versions of one model are not: with the data "
+    "key `families`, the jackknife leaves out whole families, and 8 of those are needed."
 )
 APART = "Name a column of the `systems` table that was measured apart from the benchmark."
 
@@ -33,19 +33,34 @@ def different_items(least: int, total: int) -> str:
     return f"The scores correlated rest on different items: one on {least:,} of {total:,}."
 
 
-def over_systems(correlation: Interval, count: int) -> str:
-    found = f"{figure(correlation.estimate, 'number')} over {count:,} systems"
-    if count < MIN_SYSTEMS:
-        return f"{found}, too few to judge by"
-    return f"{found} (95% interval {between(correlation, 'number')})"
+def systems_in(count: int, families: int) -> str:
+    """`40 systems in 12 families`, or `40 systems` where each stands alone."""
+    grouped = f" in {counted(families, 'family', 'families')}" if families < count else ""
+    return counted(count, "system") + grouped
 
 
-def add_systems(present: int, growth: float | None, purpose: str) -> Remedy:
-    """`purpose` completes "Add about 12 systems to …"."""
-    more = more_needed(present, growth)
-    if more is None and present < MIN_SYSTEMS:
-        more = MIN_SYSTEMS - present
-        return Remedy(f"Add at least {counted(more, 'system')} to {purpose}.", {"systems": more})
+def over_systems(found: Correlations, at: int = 0) -> str:
+    said = f"{figure(found.estimate[at], 'number')} over "
+    said += systems_in(int(found.count[at]), int(found.families[at]))
+    if not found.enough()[at]:
+        return f"{said}, too few to judge by"
+    return f"{said} (95% interval {between(found[at], 'number')})"
+
+
+def add_to_field(found: Correlations, growth: float | None, purpose: str) -> Remedy:
+    grouped = bool((found.families < found.count).any())
+    return add_systems(int(found.families.min()), growth, purpose, found.least, grouped=grouped)
+
+
+def add_systems(
+    present: int, growth: float | None, purpose: str, least: int, *, grouped: bool
+) -> Remedy:
+    """`purpose` completes "Add about 12 systems to …". If `grouped`, the counts are of families."""
+    one, many = ("family", "families") if grouped else ("system", "systems")
+    more, about = more_needed(present, growth), "about"
+    if more is None and present < least:
+        more, about = least - present, "at least"
     if more is None or more > 1000:
-        return Remedy(f"Narrow the claim: no practical number of systems would {purpose}.")
-    return Remedy(f"Add about {counted(more, 'system')} to {purpose}.", {"systems": more})
+        return Remedy(f"Narrow the claim: no practical number of {many} would {purpose}.")
+    what = counted(more, one, many) + " of systems" * grouped
+    return Remedy(f"Add {about} {what} to {purpose}.", {many: more})

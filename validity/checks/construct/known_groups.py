@@ -16,12 +16,14 @@ from validity.checks.core.measurement import Bar, Condition, Measurement, Table
 from validity.checks.core.options import Column, Options, setting_of
 from validity.checks.core.unknowns import Exposure, against
 from validity.data.cells import among
+from validity.data.families import families_of
 from validity.data.scope import Scope
 from validity.data.spec import Choice, Label, Some
 from validity.record import STAKES, Chart, Verdict
 from validity.stats.arrays import Codes, Floats, Mask, combine, group_means, per_group
 from validity.stats.auroc import auroc, draws_to_settle
 from validity.stats.contrasts import pooled
+from validity.stats.families import effective_count
 from validity.stats.means import differences
 
 _LEVELS = (0.7, 0.8, 0.9)
@@ -61,7 +63,9 @@ def measure(scope: Scope, options: KnownGroupsOptions) -> Measurement[Facts]:
     ahead = higher[runs.system]
     ran = np.bincount(runs.system, minlength=len(higher)) > 0
     names = np.array(scope.systems, dtype=object)
-    statistic = auroc(runs.score[ahead], runs.score[~ahead])
+    families, sides = families_of(scope), (runs.system[ahead], runs.system[~ahead])
+    worth = _worth(sides[0], families), _worth(sides[1], families)
+    statistic = auroc(runs.score[ahead], runs.score[~ahead], worth)
     gaps = np.clip(top - bottom, *(differences(scope.scale) or (-np.inf, np.inf)))
     facts = Facts(
         options.by,
@@ -71,6 +75,8 @@ def measure(scope: Scope, options: KnownGroupsOptions) -> Measurement[Facts]:
         (int((ran & higher).sum()), int((ran & lower).sum())),
         list(names[(higher | lower) & ~ran]),
         partial(draws_to_settle, statistic.estimate),
+        (len(set(families[sides[0]])), len(set(families[sides[1]]))),
+        worth,
     )
     copies = len(runs.score) > ran.sum() == len(np.unique(np.c_[runs.system, runs.score], axis=0))
     return Measurement(
@@ -93,6 +99,11 @@ def measure(scope: Scope, options: KnownGroupsOptions) -> Measurement[Facts]:
         at_best=Verdict.UNTESTED if facts.lacking else Verdict.SUPPORTED,
         reservations=[text.COPIES] if copies and not scope.dataset.spec.deterministic else [],
     )
+
+
+def _worth(systems: Codes, families: Codes) -> float:
+    """Of each of these systems' runs, where the versions of one model count as one system."""
+    return effective_count(np.bincount(families[systems])) / effective_count(np.bincount(systems))
 
 
 def _groups(scope: Scope, options: KnownGroupsOptions) -> tuple[Mask, Mask]:

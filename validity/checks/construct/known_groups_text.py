@@ -37,6 +37,8 @@ class Facts:
     systems: tuple[int, int]
     lacking: list[str]
     runs_needed: Callable[[float], int | None]  # in each group, to settle it at a threshold
+    families: tuple[int, int]
+    worth: tuple[float, float]  # of a run, which is below 1 where systems share a family
 
 
 def _named(by: str, higher: Sequence[str]) -> str:
@@ -67,6 +69,11 @@ def describe(result: Found[Facts]) -> Wording:
         f"from {facts.runs[0]:,} and {counted(facts.runs[1], 'run')}); at least {result.limit} is "
         f"needed. Item by item, its group's lead is {lead}."
     )
+    if facts.families != facts.systems:
+        summary += (
+            f" Versions of one model count as one, and the groups hold {facts.families[0]:,} and "
+            f"{counted(facts.families[1], 'family', 'families')}."
+        )
     if result.supported:
         return Wording(summary)
     on_average = (
@@ -96,6 +103,20 @@ def describe(result: Found[Facts]) -> Wording:
     return Wording(summary, on_average, _remedy(result))
 
 
+def _more_runs(facts: Facts, needed: int) -> Remedy:
+    each = [(needed - has) / size for has, size in zip(facts.runs, facts.systems, strict=True)]
+    more = max(math.ceil(max(each)), 1)
+    text = f"Run each system {counted(more, 'more time')}, for {needed:,} runs in each group."
+    return Remedy(text, {"runs": more}, plans.runs(math.ceil(needed / min(facts.systems))))
+
+
+def _more_families(facts: Facts, needed: int) -> Remedy:
+    sides = zip(facts.families, facts.runs, facts.worth, strict=True)
+    more = max(1, *(math.ceil(has * (needed / (runs * worth) - 1)) for has, runs, worth in sides))
+    text = f"Add about {counted(more, 'family', 'families')} of systems to each group."
+    return Remedy(text, {"families": more})
+
+
 def _remedy(result: Found[Facts]) -> Remedy:
     facts, parts = result.facts, []
     if result.main is not Verdict.SUPPORTED:
@@ -105,11 +126,8 @@ def _remedy(result: Found[Facts]) -> Remedy:
                 "Add items, so that each run's score is steadier: no practical number of runs "
                 "would settle it."
             )
-        each = [(needed - has) / size for has, size in zip(facts.runs, facts.systems, strict=True)]
-        more = max(math.ceil(max(each)), 1)
-        text = f"Run each system {counted(more, 'more time')}, for {needed:,} runs in each group."
         parts.append(
-            Remedy(text, {"runs": more}, plans.runs(math.ceil(needed / min(facts.systems))))
+            (_more_runs if facts.families == facts.systems else _more_families)(facts, needed)
         )
     if result.also["lead"] is not Verdict.SUPPORTED:
         parts.append(items_to_settle(result.scope, facts.lead, "show which group leads", 0))
@@ -128,7 +146,8 @@ WORDS = Words(
     ),
     statistic="chance that a run of the higher group outscores one of the lower (AUROC)",
     method="The AUROC between run scores counts ties as half, and has Newcombe's score interval. "
-    "It speaks of these systems on these items; `cached` rows are not runs. The groups' lead, "
+    "It speaks of these systems on these items; `cached` rows are not runs. With "
+    "`families`, the versions of one model in a group count as one system. The groups' lead, "
     "paired on items with a bounded-mean interval that honours `cluster`, must also be above zero, "
     "and stay so with unscored and missing results at their worst.",
     describe=describe,

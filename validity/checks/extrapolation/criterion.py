@@ -14,6 +14,7 @@ from validity.checks.core.measurement import Bar, Measurement, Table
 from validity.checks.core.options import NumberColumn, Options
 from validity.checks.extrapolation import criterion_text as text
 from validity.checks.extrapolation.criterion_text import Facts
+from validity.data.families import families_of
 from validity.data.scope import Scope
 from validity.stats.arrays import Floats, Mask
 from validity.stats.correlations import Correlations, spearman
@@ -38,9 +39,10 @@ def measure(scope: Scope, options: CriterionOptions) -> Measurement[Facts]:
     best = _best(scores, both, options.top or min(_LEADERS, max(int(both.sum()) // 2, 3)))
     if options.top:
         system_correlations.need_spread(scores[best], outcome[best], column)
-    whole, leaders = Correlations([(scores, outcome)]), None
+    families = families_of(scope)
+    whole, leaders = Correlations([(scores, outcome)], families), None
     if best.sum() < both.sum() and not math.isnan(spearman(scores[best], outcome[best])):
-        leaders = Correlations([(scores[best], outcome[best])])
+        leaders = Correlations([(scores[best], outcome[best])], families[best])
     main = leaders if options.top and leaders else whole
     found = [whole, leaders] if leaders else [whole]
     order = [at for at in descending(scores) if both[at]]

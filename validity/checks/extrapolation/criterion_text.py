@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from validity.checks.common.system_correlations_text import METHOD, add_systems, over_systems
+from validity.checks.common.system_correlations_text import METHOD, add_to_field, over_systems
 from validity.checks.core.wording import Found, Remedy, Wording, Words, between
 from validity.problems import counted
 from validity.record import Verdict, figure
-from validity.stats.correlations import MIN_SYSTEMS, Correlations
+from validity.stats.correlations import Correlations
 
 ALL = "all"
 
@@ -36,13 +36,13 @@ def systems_title(outcome: str) -> str:
 
 def describe(result: Found[Facts]) -> Wording:
     facts, found = result.facts, result.statistic
-    count, column = int(facts.correlation.count[0]), facts.outcome
+    column = facts.outcome
     summary = (
         f"{'Among the leaders, the' if facts.of_leaders else 'The'} scores and {column} have a "
-        f"rank correlation of {over_systems(found, count)}. At least {result.limit} is needed, "
-        "where 1 is the same order."
+        f"rank correlation of {over_systems(facts.correlation)}. At least {result.limit} is "
+        "needed, where 1 is the same order."
     )
-    if facts.leaders and facts.leaders.count[0] >= MIN_SYSTEMS:
+    if facts.leaders and facts.leaders.enough()[0]:
         leaders = facts.leaders[0]
         summary += (
             f" Among the best {facts.leaders.count[0]}, where choices are made, it is "
@@ -68,7 +68,7 @@ def describe(result: Found[Facts]) -> Wording:
             )
         return Wording(summary, instead, remedy)
     purpose = f"settle whether the scores predict {column}"
-    more = add_systems(count, facts.growth(result.threshold), purpose)
+    more = add_to_field(facts.correlation, facts.growth(result.threshold), purpose)
     if facts.of_leaders and more.more:
         more = Remedy(f"{more.text} They must be as good as the leaders: raise `top`.", more.more)
     return Wording(summary, instead, more)
