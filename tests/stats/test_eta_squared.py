@@ -43,6 +43,17 @@ def test_covers():
 
 
 def test_refuses_a_model_too_large_to_hold():
-    system, judge = np.indices((100, 100)).reshape(2, -1)
+    system, judge, auditor = np.indices((100, 30, 30)).reshape(3, -1)
+    factors, each = {"system": system, "judge": judge, "auditor": auditor}, np.arange(len(system))
     with pytest.raises(TooManyLevels):
-        type_2({"system": system, "judge": judge}, TERMS, np.zeros(10_000), np.arange(10_000))
+        type_2(factors, [*TERMS, ("auditor",), ("system", "auditor")], each % 2.0, each)
+
+
+def test_a_large_crowd_gives_the_sums_of_squares_of_the_balanced_formulas():
+    values = np.random.default_rng(0).normal(size=(60, 200, 2))
+    system, judge, item = np.indices(values.shape).reshape(3, -1)
+    found = type_2({"system": system, "judge": judge}, TERMS, values.ravel(), item)
+    cells = values.mean(axis=2)
+    main = np.array([cells.mean(axis=1).var(), cells.mean(axis=0).var()])
+    assert found.squares == pytest.approx(values.size * np.append(main, cells.var() - main.sum()))
+    assert list(found.df) == [59, 199, 59 * 199]

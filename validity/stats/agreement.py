@@ -2,9 +2,13 @@
 
 Both are 1 − observed ÷ expected disagreement. For each rating, `near` is its mean distance from
 the other ratings of the same answer, and `far` that from those that chance could pair it with.
+
+The interval allows for one more item, worse than any seen. For categories, the judges differ on all
+of its answers. For ranks and amounts, they mark it no more alike than chance would: marks at
+opposite ends of the scale would swamp the sample. A gross slip on one answer has a limit apart.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -15,13 +19,22 @@ from validity.stats.means import Bounds, Sampling
 
 Level = Literal["nominal", "ordinal", "interval"]
 
+# Squared distances, as multiples of the one that chance gives. Weighted by its size, the distance
+# between two unrelated normal marks is three times that. A gross slip is one of four SDs.
+_WIDE_MISS, _GROSS_SLIP = 3.0, 8.0
+
 
 @dataclass(frozen=True)
 class Agreement:
     estimate: float
     influence: Floats  # of each rating
-    reach: Bounds  # the lowest and highest influence that an answer's ratings could have
-    approximate: bool = False  # the reach is a guess, for want of a scale
+    reach: Bounds  # the lowest and highest influence allowed for in an unseen item
+    miss: float = 0.0  # the influence of one answer on which a judge is wide of the others
+    slip: float = 0.0  # the same, where the judge slips grossly
+
+    def with_one(self, influence: float, answers: float) -> "Agreement":
+        """Where one of the unseen item's `answers` may have this influence."""
+        return replace(self, reach=(min(self.reach[0], influence / answers), self.reach[1]))
 
     def over_items(self, item: Codes, items: int, sampling: Sampling) -> Linearised:
         """With its interval. `item` runs along the ratings, and `sampling` along the items."""
@@ -36,7 +49,6 @@ class Agreement:
             (np.array([weight * self.reach[0]]), np.array([weight * self.reach[1]])),
             (-1, 1),
             sampling,
-            approximate=self.approximate,
         )
 
 
@@ -73,35 +85,35 @@ def krippendorff_alpha(
     overall = (ranks - ranks.mean()) / (count - 1)
     slope = np.bincount(codes, (1 - found.estimate) * overall - within) * 2 / ranks.var(ddof=1)
     shift = (slope.sum() - np.cumsum(slope) + slope / 2)[codes]
-    return Agreement(found.estimate, found.influence + shift - shift.mean(), found.reach)
+    return replace(found, influence=found.influence + shift - shift.mean())
 
 
 def _squared(values: Floats, answer: Codes, size: Codes, scale: Bounds | None) -> Agreement:
     apart = (values - np.bincount(answer, values)[answer] / size) ** 2
     near = (size * apart + np.bincount(answer, apart)[answer]) / (size - 1)
-    ends = np.array(scale or (values.min(), values.max()), dtype=float)
-    far, far_ends = (
-        ((points - values.mean()) ** 2 + values.var()) * len(values) / (len(values) - 1)
-        for points in (values, ends)
-    )
-    possible = (ends[:, None] - ends) ** 2, (far_ends[:, None] + far_ends) / 2
-    return _agreement(near, far, *possible, approximate=scale is None)
+    far = ((values - values.mean()) ** 2 + values.var()) * len(values) / (len(values) - 1)
+    left, expected = float(near.mean() / far.mean()), far.mean()
+    slip = _GROSS_SLIP
+    if scale:
+        slip = min(slip, (np.maximum(values - scale[0], scale[1] - values) ** 2).mean() / expected)
+    # One rating is in two of every `size` pairs, and a slip adds to the expected distance too.
+    each = -(1 - left) * float((2 / size).mean())
+    influence = _influence(near, far, near.mean(), expected)
+    return Agreement(1 - left, influence, (-1, left), each * min(slip, _WIDE_MISS), each * slip)
 
 
-def _agreement(
-    near: Floats, far: Floats, pairs_near: Floats, pairs_far: Floats, *, approximate: bool = False
-) -> Agreement:
+def _agreement(near: Floats, far: Floats, pairs_near: Floats, pairs_far: Floats) -> Agreement:
     """`pairs_near` and `pairs_far` are those of the pairs of ratings that an answer could get."""
     observed, expected = near.mean(), far.mean()
-
-    def influence(near: Floats, far: Floats) -> Floats:
-        change: Floats = (2 * observed / expected * (far - expected) - near + observed) / expected
-        return change
-
-    possible = influence(pairs_near, pairs_far)
+    possible = _influence(pairs_near, pairs_far, observed, expected)
     # Where one side never varies and never agrees, no single answer moves κ to first order.
     reach = min(float(possible.min()), -1.0), max(float(possible.max()), float(observed / expected))
-    return Agreement(float(1 - observed / expected), influence(near, far), reach, approximate)
+    influence = _influence(near, far, observed, expected)
+    return Agreement(float(1 - observed / expected), influence, reach)
+
+
+def _influence(near: Floats, far: Floats, observed: float, expected: float) -> Floats:
+    return (2 * observed / expected * (far - expected) - near + observed) / expected
 
 
 def same_order(first: Floats, second: Floats) -> float:

@@ -56,8 +56,8 @@ def measure(scope: Scope, options: DominanceOptions) -> Measurement[Facts]:
         once |= np.bincount(per_group(pair, factors["system"], size), minlength=len(once)) < 2
     facts = Facts(
         terms,
-        anova.eta_squared,
-        Excesses(anova),
+        anova.thin,
+        Excesses(anova, net=anova.thin),
         [name for name in options.over if name not in over],
         [scope.systems[at] for at in np.flatnonzero(once)],
     )
@@ -71,6 +71,7 @@ def measure(scope: Scope, options: DominanceOptions) -> Measurement[Facts]:
         [chart],
         at_best=Verdict.UNTESTED if facts.absent or facts.lacking else Verdict.SUPPORTED,
         read=over,
+        label=text.STATISTIC + text.NET * facts.net,
     )
 
 
@@ -96,8 +97,12 @@ def _fit(factors: dict[str, Codes], terms: list[Term], values: Floats, groups: C
         raise text.too_many_levels(over) from None
     if not anova.df.all():
         raise text.confounded(over)
+    if not anova.noise_df:
+        raise text.no_repeats(over)
     if not anova.residual:
         raise text.no_residual()
+    if np.isnan(anova.inflation).any():
+        raise text.no_repeats(over)
     return anova
 
 
@@ -105,10 +110,10 @@ def _tables(facts: Facts, anova: Anova) -> dict[str, Table]:
     names, excesses = [" × ".join(term) for term in facts.terms], facts.excesses
     return {
         "sources": ordered_table(
-            text.SOURCES,
-            descending(facts.eta_squared),
+            text.SOURCES + text.NET * facts.net,
+            descending(excesses.eta),
             {"source": names},
-            {"partial η²": facts.eta_squared},
+            {"partial η²": excesses.eta},
             unit="share",
         ),
         "excesses": ordered_table(
@@ -124,7 +129,7 @@ def _tables(facts: Facts, anova: Anova) -> dict[str, Table]:
                 "source": [*names, "residual"],
                 "sum of squares": [*anova.squares, anova.residual],
                 "df": [*anova.df, anova.residual_df],
-                "partial η²": [*facts.eta_squared, None],
+                "partial η²": [*anova.eta_squared, None],
             },
             {"partial η²": "share"},
         ),

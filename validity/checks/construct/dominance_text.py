@@ -7,7 +7,6 @@ from validity.checks.core.measurement import Untested
 from validity.checks.core.wording import Found, Wording, Words, items_to_settle
 from validity.problems import listed, quoted
 from validity.record import Verdict, figure
-from validity.stats.arrays import Floats
 from validity.stats.eta_squared import Excesses, Term
 from validity.stats.order import lowest_at
 
@@ -15,13 +14,15 @@ SOURCES = "What moves the scores, the most first"
 SOURCES_CHART = "How much each source moves the scores"
 EXCESSES = "The system's partial η² minus that of each other source"
 ANOVA = "Type II analysis of variance"
+STATISTIC = "partial η² of the system, minus the largest of the other sources"
+NET = ", net of chance"
 SHARED = "scores for two systems"
 
 
 @dataclass(frozen=True)
 class Facts:
     terms: list[Term]  # the system first
-    eta_squared: Floats
+    net: bool  # cells are so thin that each η² has chance taken out
     excesses: Excesses
     absent: list[str]  # columns of `over` that do not vary
     lacking: list[str]  # systems seen under only one level of some column
@@ -56,10 +57,17 @@ def no_residual() -> Untested:
     )
 
 
+def no_repeats(over: list[str]) -> Untested:
+    return Untested(
+        f"The effect of {quoted(over)} cannot be told from that of the items.",
+        f"Score each system on several items under the same {quoted(over)}.",
+    )
+
+
 def describe(result: Found[Facts]) -> Wording:
     facts = result.facts
     at = 1 + lowest_at(facts.excesses.estimate)
-    term, eta = facts.terms[at], facts.eta_squared
+    term, eta = facts.terms[at], facts.excesses.eta
     column = term[-1]
     rival = (
         f"the choice of {column}"
@@ -72,6 +80,8 @@ def describe(result: Found[Facts]) -> Wording:
         f"{figure(eta[at], 'share')}. The difference is {result.found}, and must be above "
         f"{result.limit}."
     )
+    if facts.net:
+        summary += " With so few results behind each comparison, the shares are net of chance."
     if result.main is Verdict.REFUTED:
         instead = f"The scores say more about {rival} than about the systems."
         if eta[0] >= eta[at]:  # short of a threshold that the author raised
@@ -113,11 +123,12 @@ WORDS = Words(
         "The scores depend more on the system than on "
         f"{listed(f'the {name}' for name in options.over) or 'how it was judged or prompted'}."
     ),
-    statistic="partial η² of the system, minus the largest of the other sources",
+    statistic=STATISTIC,
     method="Type II analysis of variance on the system, each `over` column and its interaction "
     "with the system, after averaging reruns. It speaks of these systems and these judges. "
     "Intervals are t intervals over items, or over `cluster`, corrected for the noise that "
-    "inflates each sum of squares. Support needs the system ahead of every source. Refutation "
+    "inflates each sum of squares. Where that would give a source over 2%, as with many raters, "
+    "the estimates are corrected too. Support needs the system ahead of every source. Refutation "
     "needs it behind one after Bonferroni's correction.",
     describe=describe,
 )

@@ -44,7 +44,7 @@ def against_labels(scope: Scope, column: str, level: Level | None) -> Measuremen
         if found is None:
             lacking.append(name)
             continue
-        parts.append(found.over_items(np.tile(judged.item, 2), len(scope.items), scope.clustering))
+        parts.append(_intervals(scope, found, judged, np.tile(judged.item, 2)))
         by_judge, by_label = judged.matrix(ours), judged.matrix(theirs)
         means = row_means(by_judge), row_means(by_label)
         seen = ~np.isnan(means[0])
@@ -56,7 +56,7 @@ def against_labels(scope: Scope, column: str, level: Level | None) -> Measuremen
         lines.append((name, len(ours), raw, ours.mean(), theirs.mean(), same_order(*means)))
     if not parts:
         raise text.one_mark()
-    agreement = Linearised.joined(parts)
+    agreement, despite_slips = map(Linearised.joined, zip(*parts, strict=True))
     judges, counts, raws, mean_scores, mean_labels, orders = map(list, zip(*lines, strict=True))
     tables = {
         "judges": Table(
@@ -93,12 +93,13 @@ def against_labels(scope: Scope, column: str, level: Level | None) -> Measuremen
         level=level,
         two_sides=True,
         agreement=agreement,
+        despite_slips=despite_slips,
         judges=judges,
         answers=_answers(scope, rows)[1],
         items=items,
         order=float(np.fmin.reduce(orders)),
         lacking=lacking,
-        growth=partial(_growth, agreement, favour),
+        growth=partial(_growth, despite_slips, favour),
         favour=favour,
         cases=[(name, system) for name, system, _, _ in cases],
         unscaled=scope.scale is None and len(scope.systems) > 1,
@@ -122,7 +123,7 @@ def among_judges(scope: Scope, level: Level | None) -> Measurement[Facts]:
         found = krippendorff_alpha(scores, answer, level, scope.scale)
     if found is None:
         raise text.one_mark()
-    agreement = found.over_items(item, len(scope.items), scope.clustering)
+    agreement, despite_slips = _intervals(scope, found, rows, item)
     peers = np.bincount(answer)[answer] - 1
     others = (np.bincount(answer, scores)[answer] - scores) / peers
     alike, _ = combine([answer, np.searchsorted(values, scores)])
@@ -167,18 +168,31 @@ def among_judges(scope: Scope, level: Level | None) -> Measurement[Facts]:
         level=level,
         two_sides=two,
         agreement=agreement,
+        despite_slips=despite_slips,
         judges=judges,
         answers=answers,
         items=items,
         order=float(np.fmin.reduce(orders)),
         lacking=lacking,
-        growth=partial(_growth, agreement, None),
+        growth=partial(_growth, despite_slips, None),
     )
     return _measurement(facts, tables, [heatmap])
 
 
+def _intervals(
+    scope: Scope, found: Agreement, rows: Rows, item: Codes
+) -> tuple[Linearised, Linearised]:
+    """The usual one, and one that allows for a gross slip. Reruns of an answer may slip alike."""
+    answers = len(np.unique(rows.cell)) / len(np.unique(rows.item))
+    usual, despite_slips = (
+        found.with_one(influence, answers).over_items(item, len(scope.items), scope.clustering)
+        for influence in (found.miss, found.slip)
+    )
+    return usual, despite_slips
+
+
 def _measurement(facts: Facts, tables: dict[str, Table], charts: list[Chart]) -> Measurement[Facts]:
-    also = {}
+    also = {"slips": Condition(facts.despite_slips.smallest(), refutes=False)}
     if facts.favour is not None:
         also["favour"] = Condition(facts.favour.largest_absolute(), WITHIN_MARGIN)
     at_best = Verdict.UNTESTED if facts.lacking or facts.unscaled else Verdict.SUPPORTED

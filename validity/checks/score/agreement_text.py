@@ -35,6 +35,7 @@ class Facts:
     level: Level
     two_sides: bool
     agreement: Linearised  # of each judge, or one for them all
+    despite_slips: Linearised  # the same, allowing for gross slips too rare to have shown
     judges: list[str]
     answers: int
     items: int
@@ -143,9 +144,12 @@ def describe(result: Found[Facts]) -> Wording:
         summary += f" Agreement cannot be measured for {listed(facts.lacking, 3)}."
     if result.verdict is Verdict.REFUTED:
         return Wording(summary, _instead(result), _mend(result))
-    least = figure(result.statistic.low or 0, "number")
+    floor = float(facts.despite_slips.plain[0].min())
+    least = figure(floor, "number")
+    if result.main is Verdict.SUPPORTED and result.also["slips"] is not Verdict.SUPPORTED:
+        summary += f" Gross slips, too rare to have shown in so many, could bring it to {least}."
     instead = f"Agreement is at least {least} on answers like those compared."
-    if (result.statistic.low or 0) <= 0:
+    if floor <= 0:
         instead = "The scores are the judge's opinion, which is not yet shown to beat chance."
     if facts.lacking:
         what = f"`{against}` labels" if against else "a second judge"
@@ -238,7 +242,9 @@ WORDS = Words(
     ),
     statistic="smallest agreement beyond chance",
     method="Cohen's κ for two sets of categories, and else Krippendorff's α. The interval is the "
-    "bounded-mean interval of each item's influence, so answers to one item count together. With "
+    "bounded-mean interval of each item's influence, so answers to one item count together. For "
+    "ranks and amounts, support must also outlast rare slips of four standard deviations on single "
+    "answers. With "
     "`against`, each judge's gap from the labels on one system, minus its mean gap on the others, "
     "must also lie within the margin. The labelled answers are taken to be a random sample.",
     describe=describe,

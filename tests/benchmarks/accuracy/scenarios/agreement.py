@@ -22,6 +22,8 @@ from validity.stats.agreement import krippendorff_alpha
 
 AGAINST = {"against": "human"}
 FIVE = {"metrics": {"score": {"scale": [1, 5]}}}
+PILOT = SMALL.but(items=120)
+PILOTS = {"pilot": PILOT, "alone": PILOT.but(scores=(0.7,))}
 
 
 def noise(design, rng):
@@ -96,6 +98,30 @@ def panel(design, rng):
     return Sample(data, {"level": "ordinal"}, true_alpha(design.scores, "ordinal", 3))
 
 
+def graded_twice(design, rng, slips=0.0, to=(1, 2, 3, 4, 5), whole_items=False):
+    """Means of four rubric marks, bunched near the top. A slip puts one of `to` in their place."""
+    benchmark = simulate(design, rng)
+    merit = 3.9 + 0.6 * noise(design, rng)
+    parts = []
+    for judge in ("first", "second"):
+        marks = ((merit + 0.25 * noise(design, rng)) * 4).round().clip(4, 20) / 4
+        slipped = rng.random(design.items if whole_items else marks.shape) < slips
+        marks = np.where(slipped, rng.choice(to, marks.shape), marks)
+        parts.append(table(benchmark, score=marks).assign(judge=judge))
+    return benchmark.data(results=pd.concat(parts, ignore_index=True), **FIVE)
+
+
+def two_graders(**faults):
+    @cache
+    def truth():
+        huge = USUAL.but(scores=(0.5,), items=1_000_000)
+        values = graded_twice(huge, np.random.default_rng(0), **faults)["results"]["score"]
+        answers = np.tile(np.arange(huge.items), 2)
+        return krippendorff_alpha(values.to_numpy(), answers, "interval").estimate
+
+    return lambda design, rng: Sample(graded_twice(design, rng, **faults), truth=truth())
+
+
 def more_labels(sample, more, rng):
     results = sample.data["results"]
     per_item = results["human"].count() / results["item"].nunique()
@@ -107,11 +133,23 @@ CASES = [
     *error_rates("κ, a fifth of the answers labelled", slips(0.1, labelled=0.2), ["usual"]),
     *error_rates("interval α, ratings from 1 to 5", against_ratings),
     *error_rates("ordinal α among three judges", panel),
+    *error_rates("two graders, marks bunched near the top", two_graders(), PILOTS),
+    *error_rates("the same, 1.5% of the marks at random", two_graders(slips=0.015), PILOTS),
+    *error_rates(
+        "the same, 1 mark in 400 at the bottom", two_graders(slips=0.0025, to=(1,)), PILOTS
+    ),
+    *error_rates(
+        "the same, 1 item in 200 marked at random throughout",
+        two_graders(slips=0.005, whole_items=True),
+        {"pilot": PILOT},
+    ),
     *error_rates("the judge marks one system down by the margin", marks_down(0.05)),
     *error_rates("the same, a fifth labelled", marks_down(0.05, labelled=0.2), ["usual"]),
     detection("the judge reverses 25% of results", slips(0.25)),
     detection("the judge marks one system down by 18 points", marks_down(0.18)),
     clean("the judge reverses 2% of results", slips(0.02)),
+    clean("two graders, marks bunched near the top", two_graders(), PILOT),
+    advice("two graders, marks bunched near the top", two_graders(), SMALL.but(items=30)),
     advice("the judge reverses 4% of results", slips(0.04), SMALL, collect=more_labels),
     advice("three judges rate from 1 to 5", panel, SMALL),
 ]
