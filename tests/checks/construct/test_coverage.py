@@ -14,13 +14,34 @@ def labelled(labels):
 @pytest.mark.parametrize(("items", "ratio"), [(100, 0), (10_000, 0.25)])
 def test_more_arithmetic_does_not_make_a_reasoning_test(items, ratio):
     counts = np.array([80, 5, 5, 5, 5]) * items // 100
-    finding = check("coverage", labelled(np.repeat(FACETS, counts)), facets=FACETS)
+    even = dict.fromkeys(FACETS, 1)
+    finding = check("coverage", labelled(np.repeat(FACETS, counts)), facets=even)
     assert (finding.estimate, finding.verdict) == (ratio, "refuted")
     assert finding.instead == "The score speaks for arithmetic only."
     counts[1:] += finding.more["items"] // 4
-    assert (
-        check("coverage", labelled(np.repeat(FACETS, counts)), facets=FACETS).verdict == "supported"
-    )
+    larger = labelled(np.repeat(FACETS, counts))
+    assert check("coverage", larger, facets=even).verdict == "supported"
+
+
+@pytest.mark.parametrize(
+    ("counts", "verdict"),
+    [
+        ([350, 100, 50], "supported"),
+        ([100, 10], "supported"),
+        ([100, 9], "refuted"),
+        ([8000, 500, 500, 500, 500], "inconclusive"),
+        ([500, 500, 500, 10], "inconclusive"),
+    ],
+)
+def test_a_list_of_facets_sets_no_targets(counts, verdict):
+    facets = FACETS[: len(counts)]
+    finding = check("coverage", labelled(np.repeat(facets, counts)), facets=facets)
+    assert set(finding.verdicts.values()) == {verdict}
+    assert "target" not in finding.summary
+    assert list(finding.tables["facets"][0]) == ["facet", "items", "share"]
+    assert "reweighted" not in finding.tables["scores"][0]
+    assert finding.weighting.weights["arithmetic"] == pytest.approx(counts[0] / sum(counts))
+    assert finding.more == ({"items": 1} if verdict == "refuted" else {})
 
 
 def test_targets_several_facets_and_labels_outside():

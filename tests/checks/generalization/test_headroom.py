@@ -59,3 +59,25 @@ def test_it_is_approximate_wherever_the_scores_intervals_are():
 def test_a_draft_runs_it_with_the_chance_column():
     findings = [f for c in audit(simulated().assign(chance=0.25)).claims for f in c.findings]
     assert [f.options for f in findings if f.check == "headroom"] == [{"chance": "chance"}]
+
+
+@pytest.mark.parametrize(
+    ("results", "verdict"),
+    [
+        (rows(A=[1] * 27 + [0] * 3, B=[1, 0] * 15, C=[1] + [0] * 29), "inconclusive"),
+        (rows(A=[1] * 300, B=[1, 0, 0] * 100, C=[1, 0, 0] * 100), "refuted"),
+        (rows(A=[1, 1, 0, 0]), "inconclusive"),
+        (rows(A=[1, 0, 0, 0, 1]), "inconclusive"),
+    ],
+)
+def test_a_middling_mean_is_neither_too_easy_nor_too_hard(results, verdict):
+    finding = check("headroom", results, stakes="high")
+    assert finding.verdict == verdict
+    said = f"{finding.summary} {finding.instead} {finding.remedy}"
+    assert "do not look unduly" in said
+    assert "too easy" not in said
+    assert "too hard" not in said
+
+
+def test_a_field_near_the_top_finds_it_too_easy():
+    assert "too easy" in check("headroom", rows(A=[1] * 30, B=[1, 1, 1, 1, 0] * 6)).instead

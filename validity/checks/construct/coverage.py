@@ -17,12 +17,13 @@ from validity.checks.core.measurement import Bar, Measurement, Table
 from validity.checks.core.options import Column, Options, setting_of
 from validity.data.cells import names_of
 from validity.data.scope import Scope
-from validity.record import Chart, Weighting
+from validity.record import Chart, Verdict, Weighting
 from validity.scoring import scores_of
 from validity.stats.arrays import Codes, Floats, Mask, row_means
 from validity.stats.effects import Interval
 
 _MIN_ITEMS = 10
+_SWAMPED = 10  # times as many items as the thinnest facet has
 _BAR = Bar("at_least", (0.33, 0.50, 0.67))
 
 
@@ -32,7 +33,8 @@ class CoverageOptions(Options):
     min_items: int = Field(_MIN_ITEMS, ge=1)
     """A facet with fewer items counts as not covered."""
     facets: Facets | None = None
-    """The ability's parts, where there is no `construct.facets` to give them."""
+    """The ability's parts, where there is no `construct.facets` to give them. Only a map to
+    their shares sets targets."""
 
     @model_validator(mode="before")
     @classmethod
@@ -53,71 +55,80 @@ def measure(scope: Scope, options: CoverageOptions) -> Measurement[Facts]:
     if not options.facets:
         raise text.no_facets()
     needs.column(scope, options.by, text.label_the_items(options.by))
-    wanted = (
-        options.facets if isinstance(options.facets, dict) else dict.fromkeys(options.facets, 1.0)
-    )
-    wanted = {facet: share for facet, share in wanted.items() if share > 0}
-    targets = np.array(list(wanted.values())) / sum(wanted.values())
-    members, outside = _members(scope, options.by, list(wanted))
-    counts = members.sum(axis=1)
+    given = options.facets if isinstance(options.facets, dict) else {}
+    names = [facet for facet in dict.fromkeys(options.facets) if given.get(facet, 1) > 0]
+    members, outside = _members(scope, options.by, names)
+    facets, counts = np.array(names, dtype=object), members.sum(axis=1)
     shares = counts / scope.item_count
-    ratios = np.where(counts >= options.min_items, shares / targets, 0.0)
+    targets = np.array([given.get(facet, 0) for facet in names]) / (sum(given.values()) or 1)
+    ratios = np.where(counts >= options.min_items, shares / targets if given else 1.0, 0.0)
     order = np.lexsort((counts, ratios))
-    facets = np.array(list(wanted), dtype=object)
-    scores = np.array([row_means(scope.matrix[:, items]) for items in members])  # facets × systems
-    present = [at for at in range(len(facets)) if not np.isnan(scores[at]).any()]
+    figures = {"share": shares} | ({"target": targets, "coverage": ratios} if given else {})
     tables = {
         "facets": ordered_table(
-            text.FACETS,
-            order,
-            {"facet": facets, "items": counts},
-            {"share": shares, "target": targets, "coverage": ratios},
-            unit="share",
+            text.FACETS, order, {"facet": facets, "items": counts}, figures, unit="share"
         )
     }
     if outside:
         tables["outside"] = Table(
             text.OUTSIDE, {"label": list(outside), "items": list(outside.values())}, most=50
         )
-    weighting = None
-    if present:
-        reweighted = targets[present] @ scores[present] / targets[present].sum()
-        columns = {"score": row_means(scope.matrix), "reweighted": reweighted}
-        columns |= {f"facet {facets[at]}": scores[at] for at in present}
-        tables["scores"] = ordered_table(
-            text.SCORES, scores_of(scope).order, {"system": scope.systems}, columns
-        )
-        weighting = Weighting(
-            title=text.WEIGHTS,
-            unit=scope.unit,
-            weights={facets[at]: float(targets[at]) for at in present},
-            values={
-                system: {facets[at]: round(float(scores[at, s]), 10) for at in present}
-                for s, system in enumerate(scope.systems)
-            },
-        )
+    by_facet, weighting = _scores(scope, names, members, targets if given else None)
+    lopsided = not given and counts.min() >= options.min_items and _lopsided(shares)
     facts = Facts(
         list(facets[order]),
         counts[order],
-        targets[order],
+        targets[order] if given else None,
         scope.item_count,
+        lopsided,
         lambda threshold: np.array([_BAR.passes(ratio, threshold) for ratio in ratios[order]]),
         partial(_items_to_add, counts[order], targets[order], scope.item_count, options.min_items),
     )
     lenient = (
         [text.lenient(options.min_items, _MIN_ITEMS)] if options.min_items < _MIN_ITEMS else []
     )
+    title, x, line = (text.SHARES, "coverage", 1) if given else (text.FACETS, "items", None)
     return Measurement(
         Interval(float(ratios.min())),
         facts,
-        tables,
-        [
-            Chart(
-                kind="bars", title=text.SHARES, table="facets", x="coverage", y="facet", reference=1
-            )
-        ],
+        tables | by_facet,
+        [Chart(kind="bars", title=title, table="facets", x=x, y="facet", reference=line)],
+        at_best=Verdict.INCONCLUSIVE if lopsided else Verdict.SUPPORTED,
         reservations=[*lenient, *_unweighted(scope, members)],
         weighting=weighting,
+        bar=None if given else Bar.fixed("at_least", 1),
+        label=None if given else text.enough_in_each(options.min_items),
+    )
+
+
+def _lopsided(shares: Floats) -> bool:
+    """So uneven that the author must say whether it is meant."""
+    swamping = shares.max() if shares.max() > 0.5 else shares.mean()
+    return bool(swamping > _SWAMPED * shares.min() + 1e-12)
+
+
+def _scores(
+    scope: Scope, facets: list[str], members: Mask, targets: Floats | None
+) -> tuple[dict[str, Table], Weighting | None]:
+    scores = np.array([row_means(scope.matrix[:, items]) for items in members])  # facets × systems
+    present = [at for at in range(len(facets)) if not np.isnan(scores[at]).any()]
+    if not present:
+        return {}, None
+    columns = {"score": row_means(scope.matrix)}
+    if targets is not None:
+        columns["reweighted"] = targets[present] @ scores[present] / targets[present].sum()
+    columns |= {f"facet {facets[at]}": scores[at] for at in present}
+    title = text.SCORES if targets is None else text.REWEIGHTED
+    table = ordered_table(title, scores_of(scope).order, {"system": scope.systems}, columns)
+    weights = members.sum(axis=1) / members.sum() if targets is None else targets
+    return {"scores": table}, Weighting(
+        title=text.WEIGHTS,
+        unit=scope.unit,
+        weights={facets[at]: float(weights[at]) for at in present},
+        values={
+            system: {facets[at]: round(float(scores[at, s]), 10) for at in present}
+            for s, system in enumerate(scope.systems)
+        },
     )
 
 

@@ -12,7 +12,8 @@ from validity.stats.arrays import Codes, Floats, Mask
 
 FACETS = "Items in each facet"
 OUTSIDE = "Labels that are no facet"
-SCORES = "Scores by facet, and reweighted to the targets of the facets that have items"
+SCORES = "Scores by facet"
+REWEIGHTED = "Scores by facet, and reweighted to the targets of the facets that have items"
 WEIGHTS = "Weight of each facet"
 SHARES = "Each facet's share of the items, against its target"
 
@@ -21,8 +22,9 @@ SHARES = "Each facet's share of the items, against its target"
 class Facts:
     facets: list[str]  # the least covered first, as are the arrays
     counts: Codes
-    targets: Floats
+    targets: Floats | None  # None where the facets are only listed
     items: int
+    lopsided: bool
     covered: Callable[[float], Mask]  # at a threshold
     to_add: Callable[[float], Codes]  # the items that each facet needs to meet a threshold
 
@@ -45,13 +47,25 @@ def unweighted(groups: list[str]) -> str:
     return f"`coverage` counts the items of {listed(groups, 3)}, which the `weights` leave out."
 
 
+def enough_in_each(least: int) -> str:
+    return f"whether every facet has at least {counted(least, 'item')} (100%) or not (0%)"
+
+
 def describe(result: Found[Facts]) -> Wording:
     facts = result.facts
     covered = list(compress(facts.facets, facts.covered(result.threshold)))
-    thinnest = (
-        f"{facts.facets[0]} has {facts.counts[0]:,} of the {counted(facts.items, 'item')}, "
-        f"against a target of {figure(facts.targets[0], 'share')}"
-    )
+    thinnest = f"{facts.facets[0]} has {facts.counts[0]:,} of the {counted(facts.items, 'item')}"
+    if facts.targets is not None:
+        thinnest += f", against a target of {figure(facts.targets[0], 'share')}"
+    elif facts.counts[-1] > facts.counts[0]:
+        thinnest += f", while {facts.facets[-1]} has {facts.counts[-1]:,}"
+    if facts.lopsided:
+        return Wording(
+            f"Every facet has items, but very unevenly: {thinnest}.",
+            f"The score speaks most for {facts.facets[-1]}, and little for {facts.facets[0]}.",
+            "Say what share of the items each facet should have, by making `facets` a map from "
+            "facet to share.",
+        )
     if result.supported:
         return Wording(f"Every facet is covered. The thinnest: {thinnest}.")
     absent = [facet for facet, count in zip(facts.facets, facts.counts, strict=True) if not count]
@@ -74,9 +88,16 @@ def describe(result: Found[Facts]) -> Wording:
 
 WORDS = Words(
     question="Do the items sample every part of the ability?",
-    assumes="Every facet of the ability has a fair share of the items.",
+    assumes=lambda options: (
+        f"Every facet of the ability has at least {counted(options.min_items, 'item')}, and none "
+        "is swamped by the others."
+        if isinstance(options.facets, list)
+        else "Every facet of the ability has a fair share of the items."
+    ),
     statistic="least covered facet's share of the items, as a share of its target",
-    method="A count of the items that have a score. Targets are equal unless given. "
-    "More items of a kind that is already covered cannot raise it.",
+    method="A count of the items that have a score. More items of a kind that is already "
+    "covered cannot raise it. A list of facets with no shares sets no targets: each then needs "
+    "only `min_items`. It is inconclusive where the thinnest has under a tenth of the items of "
+    "the average facet, or of one that holds most of them.",
     describe=describe,
 )

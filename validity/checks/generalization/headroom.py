@@ -20,6 +20,9 @@ from validity.stats.means import Means
 from validity.stats.order import ascending, lowest_at
 from validity.stats.planning import growth_for_all, growth_to_settle
 
+# Only a mean within this share of the way from one end makes the items too easy, or too hard.
+_CROWDED = 0.25
+
 
 class HeadroomOptions(Options):
     chance: Chance = None
@@ -51,10 +54,13 @@ def measure(scope: Scope, options: HeadroomOptions) -> Measurement[Facts]:
             ends = ends[:1] if near_top else ends[1:]
         return growth_for_all(ends)
 
+    near, far = (room.estimate.mean(), excess.estimate.mean())[:: 1 if near_top else -1]
     facts = Facts(
         best=scope.systems[at],
         score=best - scope.sign * room.estimate[at],
+        mean=best - scope.sign * room.estimate.mean(),
         near_top=near_top,
+        crowded=bool(near < _CROWDED * (near + far)),
         has_chance=options.chance is not None,
         complete=not np.isnan(scope.matrix).any(),
         all_pass=int(all_pass.sum()),

@@ -17,7 +17,9 @@ ALL_PASS, ALL_FAIL, MIXED = "all pass", "all fail", "mixed results"
 class Facts:
     best: str
     score: float  # of the best system
+    mean: float  # of all the systems
     near_top: bool  # rather than near chance
+    crowded: bool  # the mean lies near that end too
     has_chance: bool
     complete: bool  # every system has a score on every item
     all_pass: int
@@ -44,6 +46,8 @@ def describe(result: Found[Facts]) -> Wording:
         )
     if result.supported:
         return Wording(summary)
+    if not facts.crowded:
+        return _only_the_best(result, summary, floor)
     too, wanted = ("easy", "harder") if facts.near_top else ("hard", "easier")
     if result.main is Verdict.REFUTED:
         return Wording(
@@ -60,12 +64,35 @@ def describe(result: Found[Facts]) -> Wording:
     )
 
 
+def _only_the_best(result: Found[Facts], summary: str, floor: str) -> Wording:
+    """One score near an end, or a wide interval, says nothing against the items' difficulty."""
+    facts, scope = result.facts, result.scope
+    end = "the top of the scale" if facts.near_top else floor
+    suits = f"The items do not look unduly {'easy' if facts.near_top else 'hard'}"
+    if len(scope.systems) > 1:
+        suits += f" on the whole, with a mean score of {figure(facts.mean, result.unit)}"
+    if result.main is Verdict.REFUTED:
+        return Wording(
+            summary,
+            f"{suits}, but {facts.best} is close to {end}.",
+            f"Add some {'harder' if facts.near_top else 'easier'} items, to measure {facts.best}.",
+        )
+    return Wording(
+        summary,
+        f"{suits}, but are too few to show that {facts.best} is clear of {end}.",
+        add_items(
+            scope, facts.growth(result.threshold), f"settle whether the best is clear of {end}"
+        ),
+    )
+
+
 WORDS = Words(
     question="Are the items too easy or too hard to show a difference?",
     assumes="The best {metric} is clear of both chance and the top of the scale.",
     statistic="best system's distance from the nearer of chance and the top of the scale",
     method="Bounded-mean intervals over items, which honour `cluster`. Support needs every system "
     "clear of the top, and one clear of chance after Bonferroni's correction. Wrong keys can hold "
-    "the real ceiling below the top of the scale.",
+    "the real ceiling below the top of the scale. The items are called easy or hard only where the "
+    "systems' mean lies in the top or bottom quarter of the range above chance.",
     describe=describe,
 )

@@ -17,6 +17,10 @@ FROM_TOTALS = (
     "From run totals: their SD over the root of their number, with a χ² interval that assumes "
     "normal totals."
 )
+CONFIRM = (
+    "Attest that the systems are deterministic, with `answers: run-noise`. Or confirm it: run the "
+    "items once more (column `run`), and add `check: reruns`."
+)
 _REMEDY = "Run every item at least three times, without a cache (column `run`)."
 
 
@@ -28,8 +32,15 @@ class Facts:
     identical: list[str]  # those whose runs may be copies
 
 
-def one_run(*, cached: bool) -> Untested:
+def one_run(*, cached: bool, deterministic: bool) -> Untested:
     others = " The other rows are marked `cached`." if cached else ""
+    if deterministic:
+        return Untested(
+            f"The systems are declared `deterministic`, which one run cannot show.{others}",
+            "Attest that they are, with `answers: run-noise`. Or confirm it: run the items once "
+            "more, without a cache (column `run`).",
+            plan=plans.runs(2),
+        )
     return Untested(f"Each item has only one real run.{others}", _REMEDY, plan=plans.runs())
 
 
@@ -56,6 +67,7 @@ def identical_runs() -> Untested:
 
 def describe(result: Found[Facts]) -> Wording:
     facts, noise = result.facts, result.facts.noise
+    deterministic = result.scope.dataset.spec.deterministic
     summary = "Every run gave the same results, as it should for deterministic systems."
     if noise is not None:
         at = highest_at(noise.effects().estimate)
@@ -73,6 +85,8 @@ def describe(result: Found[Facts]) -> Wording:
                 f" With {counted(int(noise.runs.min()), 'run')}, a shock to whole runs as large as "
                 f"the margin would go unseen up to {missed:.0%} of the time."
             )
+        if deterministic:
+            summary += " The runs differ, though the systems are declared `deterministic`."
     if facts.single:
         summary += f" There is only one real run of {listed(facts.single, 3)}."
     if facts.identical:
@@ -81,8 +95,9 @@ def describe(result: Found[Facts]) -> Wording:
         )
     if noise is None or result.main is Verdict.SUPPORTED:
         lacking = listed([*facts.single, *facts.identical], 3)
-        again = f"Run {lacking} at least three times, without a cache."
-        return Wording(summary, remedy=Remedy(again, plan=plans.runs()))
+        times, runs = ("once more", 2) if deterministic else ("at least three times", 3)
+        again = f"Run {lacking} {times}, without a cache."
+        return Wording(summary, remedy=Remedy(again, plan=plans.runs(runs)))
     high, needed = result.statistic.high, noise.runs_needed(result.threshold)
     assert high is not None
     instead = (

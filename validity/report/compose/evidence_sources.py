@@ -1,28 +1,58 @@
 """The findings, sorted among the five sources of validity evidence in the *Standards*."""
 
 from collections import Counter
+from typing import NamedTuple
 
-from validity.record import Audit, Finding, Stage, Verdict
-from validity.report.compose.common_blocks import heading, quoted, threat_names
+from validity.record import Audit, Finding, Verdict
+from validity.report.compose.common_blocks import heading, threat_names
 from validity.report.document import Blocks, Column, Paragraph, TableBlock
 from validity.report.text import BREAK, Text, code, joined, line
 
 _NOTE = (
     "The five sources are those of the Standards for Educational and Psychological Testing "
-    "(AERA, APA and NCME, 2014). Sorting findings among them is this toolkit's convention: it "
-    "counts scoring and administration under response processes, and reliability under internal "
-    "structure."
+    "(AERA, APA and NCME, 2014), which treat reliability and fairness apart from them. Sorting "
+    "findings among the rows is this toolkit's convention. The grounds of a choice, such as its "
+    "rule or its cost, are in no row, and nor is other evidence that names no threat."
 )
-# Each source: its question, the threats that bear on it, and the stages that fall to it.
-# `decision-rule` is not listed, since a lead over a rival says nothing of consequences.
-_SOURCES: dict[str, tuple[str, tuple[str, ...], tuple[Stage, ...]]] = {
-    "Test content": (
+
+
+class _Row(NamedTuple):
+    asks: str
+    threats: tuple[str, ...]
+    checks: tuple[str, ...] = ()  # those that belong here whichever threat they answer
+
+
+_SOURCES = {
+    "Test content": _Row(
         "Do the items represent the ability?",
         ("underrepresentation", "flawed-items"),
-        ("construct",),
+        ("workload",),
     ),
-    "Response processes": (
-        "Are answers produced and scored in the way intended?",
+    "Response processes": _Row(
+        "Do those who answer, and those who mark, go about it in the way intended?",
+        (),
+        ("length-bias", "position-bias", "self-bias"),
+    ),
+    "Internal structure": _Row(
+        "Do the items and parts relate to each other as the ability says?", (), ("subscores",)
+    ),
+    "Relations to other variables": _Row(
+        "Do the scores go with other measures, and with real outcomes?",
+        ("wrong-construct", "transfer"),
+    ),
+    "Consequences": _Row("What follows from acting on the scores?", ("monitoring",)),
+}
+_BESIDE = {
+    "Reliability and precision": _Row(
+        "Would other items, runs or judges give the same scores?",
+        ("item-sampling", "run-noise"),
+        ("agreement", "headroom", "short-form"),
+    ),
+    "Fairness": _Row(
+        "Do the items, and the systems, treat groups alike?", ("unfairness",), ("item-bias",)
+    ),
+    "Administration and scoring": _Row(
+        "Were the results gathered, marked and reported properly?",
         (
             "misreading",
             "missing-results",
@@ -30,61 +60,49 @@ _SOURCES: dict[str, tuple[str, tuple[str, ...], tuple[Stage, ...]]] = {
             "scoring-error",
             "unequal-conditions",
             "misreporting",
-            "irrelevant-variance",
-            "shortcuts",
-            "contamination",
         ),
-        ("score",),
     ),
-    "Internal structure": (
-        "Do items, runs and metrics agree enough to be summed into a score?",
-        ("item-sampling", "run-noise", "hidden-weights"),
-        ("generalization",),
-    ),
-    "Relations to other variables": (
-        "Do the scores go with other measures, and with real outcomes?",
-        ("wrong-construct", "transfer"),
-        ("extrapolation",),
-    ),
-    "Consequences": (
-        "What follows from acting on the scores?",
-        ("unfairness", "cost", "security", "endurance", "monitoring"),
-        ("decision", "consequence"),
+    "Rival explanations": _Row(
+        "Could wording, a shortcut or a leak account for the scores?",
+        ("irrelevant-variance", "shortcuts", "contamination"),
     ),
 }
 
 
 def evidence_sources(audit: Audit) -> Blocks:
-    rows = []
-    for name, findings in _placed(audit).items():
-        tested = Counter(_evidence(audit, f) for f in findings if f.verdict is not Verdict.UNTESTED)
-        evidence = (line(text, f" ({n} findings)" * (n > 1)) for text, n in tested.items())
-        missing = dict.fromkeys(
-            line(_subject(audit, finding), " (waived)" * (finding.kind == "waiver"))
-            for finding in findings
-            if finding.verdict is Verdict.UNTESTED
-        )
-        found = joined(evidence, BREAK) or line("No evidence.")
-        rows.append((name, line(_SOURCES[name][0]), found, joined(missing, BREAK)))
-    header = tuple(map(Column, ("Source", "What it asks", "Evidence", "Not examined")))
+    findings = [*(f for claim in audit.claims for f in claim.findings), *audit.uncited]
+    findings = [finding for finding in findings if finding.kind != "rebuttal"]
     return (
         heading(2, "Sources of validity evidence"),
-        TableBlock(header, tuple(rows), role="standards"),
+        _table(audit, "Source", _SOURCES, findings),
+        _table(audit, "Beside the five", _BESIDE, findings),
         Paragraph(line(_NOTE), "note"),
     )
 
 
-def _placed(audit: Audit) -> dict[str, list[Finding]]:
-    placed: dict[str, list[Finding]] = {name: [] for name in _SOURCES}
-    staged = [(finding, claim.stage) for claim in audit.claims for finding in claim.findings]
-    for finding, stage in [*staged, *((finding, None) for finding in audit.uncited)]:
-        by_threat = [
-            n for n, (_, threats, _) in _SOURCES.items() if {*threats} & {*finding.answers}
-        ]
-        by_stage = [name for name, (_, _, stages) in _SOURCES.items() if stage in stages]
-        for name in (by_threat or by_stage) if finding.kind != "rebuttal" else []:
-            placed[name].append(finding)
-    return placed
+def _table(audit: Audit, title: str, kinds: dict[str, _Row], every: list[Finding]) -> TableBlock:
+    rows = []
+    for name, kind in kinds.items():
+        findings = [finding for finding in every if _belongs(finding, kind)]
+        tested = Counter(_evidence(audit, f) for f in findings if f.verdict is not Verdict.UNTESTED)
+        evidence = (line(text, f" ({n} findings)" * (n > 1)) for text, n in tested.items())
+        missing = dict.fromkeys(
+            code(finding.check)
+            if finding.check and finding.check in kind.checks
+            else line(_subject(audit, finding), " (waived)" * (finding.kind == "waiver"))
+            for finding in findings
+            if finding.verdict is Verdict.UNTESTED
+        )
+        found = joined(evidence, BREAK) or line("No evidence.")
+        rows.append((name, line(kind.asks), found, joined(missing, BREAK)))
+    header = tuple(map(Column, (title, "What it asks", "Evidence", "Not examined")))
+    return TableBlock(header, tuple(rows), role="standards")
+
+
+def _belongs(finding: Finding, kind: _Row) -> bool:
+    if any(finding.check in row.checks for row in (_SOURCES | _BESIDE).values()):
+        return finding.check in kind.checks
+    return not set(finding.answers).isdisjoint(kind.threats)
 
 
 def _evidence(audit: Audit, f: Finding) -> Text:
@@ -97,8 +115,4 @@ def _evidence(audit: Audit, f: Finding) -> Text:
 
 
 def _subject(audit: Audit, finding: Finding) -> Text:
-    # The one gap that is no threat, a missing definition, is named by its id alone.
-    threats = finding.answers or ([finding.id.rpartition(".")[2]] if finding.kind == "gap" else [])
-    if threats:
-        return line(", ".join(threat_names(audit, threats)))
-    return code(finding.check) if finding.check else quoted(finding.assumes)
+    return line(", ".join(threat_names(audit, finding.answers)))
