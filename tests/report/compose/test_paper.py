@@ -20,8 +20,10 @@ def audit():
 
 
 def test_every_threat_has_its_source():
-    placed = [threat for _, threats, _ in evidence_sources._SOURCES.values() for threat in threats]
-    assert sorted(placed) == sorted(set(THREATS) - {"decision-rule"})
+    rows = evidence_sources._SOURCES | evidence_sources._BESIDE
+    placed = [threat for row in rows.values() for threat in row.threats]
+    of_a_choice = {"decision-rule", "hidden-weights", "cost", "security", "endurance"}
+    assert sorted(placed) == sorted(set(THREATS) - of_a_choice)
 
 
 def lines(audit, kind):
@@ -29,23 +31,28 @@ def lines(audit, kind):
     return [plain(text) for b in blocks for text in (b.entries if kind is Listing else [b.text])]
 
 
-def test_findings_go_by_threat_and_else_by_stage(audit):
-    _, table, _ = evidence_sources.evidence_sources(audit)
-    checks = {name: [s.text for s in found if s.code] for name, _, found, _ in table.rows}
+def test_intervals_and_counts_of_rows_are_none_of_the_five_sources(audit):
+    _, five, beside, _ = evidence_sources.evidence_sources(audit)
+    rows = (*five.rows, *beside.rows)
+    checks = {name: [s.text for s in found if s.code] for name, _, found, _ in rows}
     assert checks == {
-        "Test content": ["coverage", "headroom"],
-        "Response processes": ["completeness", "rescore"],
-        "Internal structure": ["comparison"],
+        "Test content": ["coverage"],
+        "Response processes": [],
+        "Internal structure": [],
         "Relations to other variables": [],
         "Consequences": [],
+        "Reliability and precision": ["headroom", "comparison"],
+        "Fairness": [],
+        "Administration and scoring": ["completeness", "rescore"],
+        "Rival explanations": [],
     }
 
 
 def test_what_is_absent_or_only_attested_is_said(audit):
-    _, table, _ = evidence_sources.evidence_sources(audit)
-    (*_, processes, missing), (*_, relations, _) = table.rows[1], table.rows[3]
+    _, five, beside, _ = evidence_sources.evidence_sources(audit)
+    relations, scoring, missing = five.rows[3][2], beside.rows[2][2], beside.rows[3][3]
     assert plain(relations) == "No evidence."
-    assert "testimony on unequal conditions: supported" in plain(processes)
+    assert "testimony on unequal conditions: supported" in plain(scoring)
     assert plain(missing) == "leaked items (waived) wording and format"
     limits = " ".join(lines(audit, Listing))
     assert "We have no evidence on: wording and format." in limits

@@ -33,7 +33,8 @@ def measure(scope: Scope, options: Options) -> Measurement[Facts]:
     single = list(names[~repeated])
     identical = [] if scope.dataset.spec.deterministic else list(names[repeated & ~varied])
     if not repeated.any():
-        raise text.one_run(cached=scope.rows.varies("run") and scope.has("cached"))
+        cached = scope.rows.varies("run") and scope.has("cached")
+        raise text.one_run(cached=cached, deterministic=scope.dataset.spec.deterministic)
     if identical and not varied.any():
         raise text.identical_runs()
     at_best = Verdict.UNTESTED if single or identical else Verdict.SUPPORTED

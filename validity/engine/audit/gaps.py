@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+from validity.argument import plans
 from validity.argument.threats import THREATS, owed
 from validity.checks.core import needs
 from validity.checks.core.measurement import Untested
 from validity.checks.core.wording import Remedy
+from validity.checks.generalization.reruns_text import CONFIRM
 from validity.data.dataset import Dataset
 from validity.data.pasting import flow
 from validity.data.planned import Planned
@@ -115,4 +117,6 @@ def remedy_for(threat: str, scope: Scope, assessor: Assessor) -> Remedy:
             needs.scale(scope)
         except Untested as lack:
             return Remedy(lack.remedy)
+    if threat == "run-noise" and scope.dataset.spec.deterministic:
+        return Remedy(CONFIRM, plan=plans.runs(2))
     return Remedy(THREATS[threat].remedy, plan=THREATS[threat].plan)

@@ -99,6 +99,6 @@ def extent(scope: Scope) -> list[str]:
 
 
 def to_ask_for(scope: Scope) -> list[str]:
-    return (
-        [] if scope.has("item") else [text for key, text in _WANTED.items() if not scope.has(key)]
-    )
+    spared = {"run"} if scope.dataset.spec.deterministic else set()
+    lacking = (text for key, text in _WANTED.items() if not (scope.has(key) or key in spared))
+    return [] if scope.has("item") else list(lacking)
