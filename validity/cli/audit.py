@@ -1,5 +1,6 @@
 """validity audit"""
 
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -47,6 +48,10 @@ def command(
     data_dir: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where the data's paths start.")
     ] = None,
+    agreed: Annotated[
+        Path | None,
+        typer.Option(metavar="RECORD", help="An earlier audit, to compare the rules with."),
+    ] = None,
     within: reports.Within = None,
     require: Annotated[
         list[str] | None,
@@ -71,15 +76,19 @@ def command(
         raise InputError(
             Problem("`--json` prints one record.", "Name one argument file, without `--watch`.")
         )
+    if agreed and len(jobs) > 1:
+        raise InputError(Problem("`--agreed` is the record of one argument.", "Name that alone."))
 
     def audit_one(name: str) -> tuple["Audit", list[str]]:
+        folder = out if out and len(jobs) == 1 else home / name
+        if agreed and not as_json:
+            _spare(agreed, folder)
         with output.progress() as progress:
             run = Run(stakes=stakes.value if stakes else None, data_dir=data_dir, progress=progress)
             with confinement(within):
-                audit = _audit(jobs[name], data, run)
+                audit = _audit(jobs[name], data, run, agreed)
             audit = without_responses(audit) if no_responses else audit
             unmet = _unmet(audit, require or [], allow_reservations)
-            folder = out if out and len(jobs) == 1 else home / name
             if not as_json:
                 with reports.holding(folder, within, progress):
                     written = reports.write_report(audit, folder, formats, font_dir or [])
@@ -141,15 +150,27 @@ def _jobs(paths: Sequence[Path], data: DataFlags) -> dict[str, list[Path]]:
     return jobs
 
 
-def _audit(sources: list[Path], data: DataFlags, run: "Run") -> "Audit":
+def _spare(agreed: Path, folder: Path) -> None:
+    from validity.engine.review.records import RECORD_FILE
+
+    if os.path.realpath(agreed) in map(os.path.realpath, (folder, folder / RECORD_FILE)):
+        cause = "The report would replace the agreed record."
+        raise InputError(Problem(cause, "Choose another folder with `--out`.", folder.as_posix()))
+
+
+def _audit(sources: list[Path], data: DataFlags, run: "Run", agreed: Path | None) -> "Audit":
     from validity.argument.document import is_argument, read_document
     from validity.argument.validation import validate
     from validity.data.spec import DataSpec
     from validity.engine.api import audit_results
-    from validity.engine.audit.run import run_audit
+    from validity.engine.review.agreed import run_agreed
+    from validity.engine.review.agreed_record import read_agreed
+    from validity.engine.review.agreed_text import NEEDS_AN_ARGUMENT
 
     if is_argument(sources[0]):
-        return run_audit(read_document(sources[0]), run)
+        return run_agreed(read_document(sources[0]), run, read_agreed(agreed) if agreed else None)
+    if agreed:
+        raise InputError(NEEDS_AN_ARGUMENT)
     for path in sources:  # the flags look into them, to tell logs from tables
         confined((run.data_dir or Path()) / path)
     return audit_results(validate(DataSpec, data.keys(sources, run.data_dir or Path())), run)

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+# Options that move a threshold, each with the sign of a change that loosens it.
+LOOSENS = {"at_least": -1, "min_items": -1, "at_most": 1, "no_worse_by": 1}
 Kind = Literal[
     "verdict",
     "reservation",
@@ -48,13 +50,15 @@ def changed(
 
 
 def where_changes(subject: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Change]:
-    narrower = any(not _keeps_all(old.get(column), choice) for column, choice in new.items())
+    narrower = any(not keeps_all(old.get(column), choice) for column, choice in new.items())
     what = f"`where` of `{subject}` was {'narrowed' if narrower else 'widened'}"
     yield from changed("scope", subject, what, old or None, new or None, narrower)
 
 
-def _keeps_all(old: Any, new: Any) -> bool:
+def keeps_all(old: Any, new: Any) -> bool:
     """Whether a choice of values keeps every row that an earlier choice kept."""
+    if new is None:
+        return True
     if isinstance(old, list):
         return set(old) <= set(new) if isinstance(new, list) else set(old).isdisjoint(new["not"])
     return isinstance(old, dict) and isinstance(new, dict) and set(new["not"]) <= set(old["not"])

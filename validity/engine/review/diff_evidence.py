@@ -4,11 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from validity.engine.review.changes import Change, changed, moved, where_changes
+from validity.engine.review.changes import LOOSENS, Change, changed, moved, where_changes
 from validity.record import Claim, Finding, Verdict, amount
-
-# Options that move a threshold, each with the sign of a change that loosens it.
-_LOOSENS = {"at_least": -1, "min_items": -1, "at_most": 1, "no_worse_by": 1}
 
 
 @dataclass(frozen=True)
@@ -111,7 +108,7 @@ def _finding(was: _Cited, now: _Cited) -> Iterator[Change]:
     yield from _accepted(old.accepted, new)
     yield from where_changes(id, was.entry.get("where", {}), now.entry.get("where", {}))
     for key in {**was.entry, **now.entry}:
-        if key not in ("check", "threshold", "accepted", "where", *_LOOSENS):
+        if key not in ("check", "threshold", "accepted", "where", *LOOSENS):
             values = was.entry.get(key), now.entry.get(key)
             wording = key in ("assumes", "waived", "by") or (
                 key == "reply" and values[0] is not None
@@ -127,11 +124,11 @@ def _finding(was: _Cited, now: _Cited) -> Iterator[Change]:
 
 def _thresholds(was: _Cited, now: _Cited) -> Iterator[Change]:
     old, new, id = was.finding, now.finding, now.finding.id
-    options = [key for key in _LOOSENS if old.options.get(key) != new.options.get(key)]
+    options = [key for key in LOOSENS if old.options.get(key) != new.options.get(key)]
     for key in options:
         before, after = old.options.get(key), new.options.get(key)
         if isinstance(before, int | float) and isinstance(after, int | float):
-            looser = (after - before) * _LOOSENS[key] > 0
+            looser = (after - before) * LOOSENS[key] > 0
         else:
             looser = after is None
         what = f"The threshold `{key}` of `{id}` was {'loosened' if looser else 'tightened'}"
