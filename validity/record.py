@@ -310,6 +310,41 @@ class StudyPlan(_Part):
     sizes: list[PlannedSize] = []
 
 
+RuleKind = Literal["threshold", "weight", "scope", "waiver", "stakes", "evidence", "claim", "data"]
+
+
+class RuleChange(_Part):
+    """One rule that is not as it was agreed."""
+
+    kind: RuleKind
+    key: str  # its place in the argument
+    old: Any = None
+    new: Any = None
+    summary: str
+    turns: bool | None  # a verdict or a choice depends on it. None where that cannot be told
+    effect: str  # the same in words
+    helps: list[str]  # the claims that carry it as a reservation
+
+
+class AgreedRecord(_Part):
+    """What an earlier record holds of the rules."""
+
+    path: str  # relative to where the audit ran
+    sha256: str
+    date: date
+    stakes: Stakes
+    argument: dict[str, Any]
+    fingerprints: list[str]  # of the data sets that already had results
+
+
+class Agreed(AgreedRecord):
+    """The argument, against the rules of an earlier record."""
+
+    changes: list[RuleChange]
+    outcome: str | None = None  # what those rules would give, where any changed
+    other_edits: list[str]  # those that change no rule, such as an attestation that has come
+
+
 class Audit(_Part):
     """Everything that an audit found."""
 
@@ -335,6 +370,7 @@ class Audit(_Part):
     weakest_link: str | None = None  # a claim's id
     next_steps: list[Step]
     plan: StudyPlan | None = None
+    agreed: Agreed | None = None
     threats: dict[str, str] = {}  # a short name in plain words for each threat mentioned
     libraries: dict[str, str] = {}
 

@@ -24,6 +24,9 @@ from validity.engine.audit.reading import Run
 from validity.engine.audit.run import run_audit
 from validity.engine.draft.results import draft_for
 from validity.engine.draft.yaml_text import draft_text
+from validity.engine.review.agreed import run_agreed
+from validity.engine.review.agreed_record import read_agreed
+from validity.engine.review.agreed_text import NEEDS_AN_ARGUMENT
 from validity.files import confinement
 from validity.problems import InputError, Problem, Problems
 from validity.record import Audit, Finding, Stakes
@@ -42,6 +45,7 @@ def audit(
     data_dir: PathLike | None = None,
     as_of: date | None = None,
     within: PathLike | None = None,
+    agreed: PathLike | None = None,
 ) -> Audit:
     """Audit an argument, or bare results with an argument drafted for them.
 
@@ -53,6 +57,7 @@ def audit(
         data_dir: In place of the argument's own.
         as_of: The day on which attestations must not have expired. By default, today.
         within: A folder outside which no file is opened, for an argument from someone else.
+        agreed: An earlier record of this argument, or its folder, to compare the rules with.
 
     Raises:
         InputError: With every problem found in the argument and its data.
@@ -75,13 +80,20 @@ def audit(
         named=[str(one) for path in paths for one in (path if isinstance(path, list) else [path])],
     )
     with confinement(within):
-        return _audit(argument, given, run)
+        return _audit(argument, given, run, None if agreed is None else Path(agreed))
 
 
-def _audit(argument: Data, given: Mapping[str, tuple[dict[str, Any], Frames]], run: Run) -> Audit:
+def _audit(
+    argument: Data,
+    given: Mapping[str, tuple[dict[str, Any], Frames]],
+    run: Run,
+    agreed: Path | None,
+) -> Audit:
     if isinstance(argument, Mapping):
         document = Document(dict(argument))
     elif isinstance(argument, pd.DataFrame) or not is_argument(Path(argument)):
+        if agreed:
+            raise InputError(NEEDS_AN_ARGUMENT)
         keys, frames = _split(argument)
         more_keys, more_frames = given.get("main", ({}, {}))
         return audit_results(validate(DataSpec, keys | more_keys), run, {**frames, **more_frames})
@@ -92,7 +104,7 @@ def _audit(argument: Data, given: Mapping[str, tuple[dict[str, Any], Frames]], r
         # Anything else is faulty, and is reported as the argument is loaded.
         if keys and isinstance(sets, dict) and isinstance(own := sets.get(name) or {}, dict):
             document.content["data"] = {**sets, name: {**own, **keys}}
-    return run_audit(document, run)
+    return run_agreed(document, run, read_agreed(agreed) if agreed else None)
 
 
 def audit_results(spec: DataSpec, run: Run, frames: Frames | None = None) -> Audit:

@@ -52,12 +52,15 @@ def read_record(path: Path) -> Audit:
     try:
         audit = Audit.model_validate_json(json.dumps(content), strict=True)
         argument = Argument.model_validate(audit.argument)
+        if agreed := audit.agreed:
+            earlier = Argument.model_validate(agreed.argument).as_recorded()
+            agreed = agreed.model_copy(update={"argument": earlier})
     except ValidationError as error:
         raise refusal(f"The record is damaged: {_first_error(error)}.") from None
     if fault := next(_faults(audit), None):
         raise refusal(f"The record is damaged: {fault}.")
     # An argument may be spelt in several ways, and readers of a record count on one.
-    return audit.model_copy(update={"argument": argument.as_recorded()})
+    return audit.model_copy(update={"argument": argument.as_recorded(), "agreed": agreed})
 
 
 def without_responses(audit: Audit) -> Audit:

@@ -13,11 +13,17 @@ def substance(audit: Dumped) -> Dumped:
     return _without(audit, "notes", "next_steps", "threats", "plan") | {
         "data": [_weighed(_without(data, "shows", "ask_for", "unread")) for data in audit["data"]],
         "claims": [_claim(claim, systems) for claim in audit["claims"]],
+        "agreed": audit["agreed"] and _agreed(audit["agreed"]),
         # Release 0.2.0 made such an id from the summary.
         "uncited": [
             _finding(f, systems) | {"id": f"uncited.{f['check']}"} for f in audit["uncited"]
         ],
     }
+
+
+def _agreed(agreed: Dumped) -> Dumped:
+    changes = [_without(change, "summary", "effect") for change in agreed["changes"]]
+    return _without(agreed, "outcome", "other_edits") | {"changes": changes}
 
 
 def _claim(claim: Dumped, systems: set[str]) -> Dumped:

@@ -20,9 +20,10 @@ from validity.data.sources import shown
 from validity.engine.audit.assessor import Assessor
 from validity.engine.audit.progress import Progress, silent
 from validity.engine.audit.reading import Run
-from validity.engine.audit.run import run_audit
 from validity.engine.audit.testimony import FINGERPRINT_DIGITS, source_file
 from validity.engine.draft.results import Draft
+from validity.engine.review.agreed import run_agreed
+from validity.engine.review.agreed_record import check_copy
 from validity.engine.review.discrepancies import Discrepancy, discrepancies
 from validity.engine.review.locating import (
     find_argument,
@@ -78,6 +79,7 @@ def verify(
         run = replace(run, planned=planned_in(recorded))  # a plan stays one once results come
         found = Verification(changed, [_NOT_COMPARED]) if changed else _again(recorded, run, base)
         endings = list(_line_endings(hashes)) if found.discrepancies else []
+    found += Verification(*check_copy(recorded.agreed, roots_of(near)))
     outcome = Verification(
         list(map(_with_short_hash, found.discrepancies)), endings + found.remarks
     )
@@ -124,7 +126,7 @@ def _recompute(recorded: Audit, argument: Argument, run: Run, base: Path) -> Aud
     if recorded.drafted and (spec := argument.data.get("main")):
         draft = Draft(load_dataset(spec, base), spec, base, Assessor())
         run = replace(run, loaded={"main": draft.dataset})
-    fresh = run_audit(Document(deepcopy(recorded.argument)), run)
+    fresh = run_agreed(Document(deepcopy(recorded.argument)), run, recorded.agreed)
     fresh = draft.noted(fresh) if draft else fresh
     return without_responses(fresh) if recorded.responses_left_out else fresh
 

@@ -5,6 +5,7 @@ from typing import overload
 
 from validity.record import Audit, Finding
 from validity.report.compose import (
+    agreed,
     argument,
     claims,
     first_screen,
@@ -47,6 +48,8 @@ def _sections(audit: Audit) -> Iterator[Section]:
     """A plan with no data at all has no scores, and nothing yet for a paper."""
     measured = bool(audit.data) or not audit.plan
     yield argument.section(audit)
+    if audit.agreed:
+        yield agreed.section(audit, audit.agreed)
     if audit.plan:
         yield plan.section(audit, audit.plan)
     if measured:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from validity.record import MISREADING, Audit, Claim, Step, Verdict, weakest
-from validity.report.compose import inputs, plan, reasons, scores
+from validity.report.compose import agreed, inputs, plan, reasons, scores
 from validity.report.compose.common_blocks import claim_link, heading, status
 from validity.report.compose.quantities import margin_text
 from validity.report.document import (
@@ -129,6 +129,7 @@ def _known(audit: Audit) -> Iterator[Block]:
         read = line(" The argument read these from outside its workspace, or through a link: ")
         named = inputs.names(audit.outside, _UNREAD)
         yield Paragraph(line(label, read, named, ". Look before you share this report."), "warning")
+    yield from agreed.summary(audit)
     for data in audit.data:
         yield heading(1, f"What the data show{f' ({data.name})' if audit.data[1:] else ''}")
         yield scores.leaders(audit, data)
