@@ -10,51 +10,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy import special
+from scipy import sparse, special
 
-from validity.stats.arrays import Codes, Floats, Mask, combine, compact, per_group, ratio
+from validity.stats.arrays import Codes, Floats, combine, per_group, ratio
 from validity.stats.effects import Estimates, Limits
 from validity.stats.means import Bounds, Means
-from validity.stats.pairwise_logit import Contests, Jackknife, maximum_likelihood
-
-
-@dataclass(frozen=True)
-class Votes:
-    """A row per vote. `outcome` is the first's: 1, 0, a half for a tie, or NaN for no verdict."""
-
-    systems: int
-    first: Codes
-    second: Codes
-    outcome: Floats
-    prompt: Codes
-    clusters: Codes | None = None  # of each prompt
-
-    def __len__(self) -> int:
-        return len(self.outcome)
-
-    def select(self, kept: Mask) -> "Votes":
-        if kept.all():
-            return self
-        columns = ("first", "second", "outcome", "prompt")
-        return replace(self, **{name: getattr(self, name)[kept] for name in columns})
-
-    def among(self, members: Mask) -> "Votes":
-        """The votes between these systems, which are numbered anew."""
-        if members.all():
-            return self
-        own, place = self.select(members[self.first] & members[self.second]), members.cumsum() - 1
-        size = int(members.sum())
-        return replace(own, systems=size, first=place[own.first], second=place[own.second])
-
-    def tallied(self, *, by_prompt: bool = False) -> tuple[Contests, Codes]:
-        """A row for each pair that met, or for each pair on each prompt, with that prompt."""
-        low, high = np.minimum(self.first, self.second), np.maximum(self.first, self.second)
-        pair = low.astype(np.int32) * self.systems + high
-        row, size = combine([self.prompt, pair]) if by_prompt else compact(pair)
-        wins = np.bincount(row, np.where(low == self.first, self.outcome, 1 - self.outcome), size)
-        votes = np.bincount(row, None, size).astype(float)
-        first, second = per_group(row, low, size), per_group(row, high, size)
-        return Contests(self.systems, first, second, votes, wins), per_group(row, self.prompt, size)
+from validity.stats.pairwise_logit import Jackknife, maximum_likelihood, squares_of
+from validity.stats.votes import Votes
 
 
 def chances(strengths: Floats) -> Floats:
@@ -71,20 +33,11 @@ def chances_gradient(strengths: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class _Figures:
-    """A figure for each system, and what their intervals and those of their differences need."""
-
-    estimate: Floats
-    by_prompt: Floats  # covariances
-    by_cluster: Floats | None
-    swings: Floats  # systems × figures: the move as a system's heaviest prompt is won, not lost
-
-
-@dataclass(frozen=True)
 class Fit:
     """Every vote has a verdict, and a chain of wins or ties leads from each system to each."""
 
     votes: Votes
+    prompts: int  # in all, so that two fits number them alike
 
     @cached_property
     def log_odds(self) -> Floats:
@@ -92,15 +45,16 @@ class Fit:
         return maximum_likelihood(self.votes.tallied()[0])
 
     @cached_property
-    def scores(self) -> Means:
-        return self._each(self._chances)
+    def scores(self) -> "Figures":
+        estimate = chances(self.log_odds)
+        return Figures(estimate, (Term(self, estimate, chances_gradient(self.log_odds)),))
 
     @cached_property
     def strengths(self) -> Estimates:
         """By way of the chance of beating a system of strength zero, which has bounds."""
         chance = special.expit(self.log_odds)
         gradient = (chance * (1 - chance))[:, None] * (np.eye(len(chance)) - 1 / len(chance))
-        bounded = self._each(self._figures(chance, gradient))
+        bounded = Figures(chance, (Term(self, chance, gradient),)).each()
 
         def limits(alpha: float) -> Limits:
             low, high = special.logit(bounded.limits(alpha))
@@ -108,85 +62,29 @@ class Fit:
 
         return Estimates(self.log_odds, limits, approximate=bounded.approximate)
 
-    def leads(self, ahead: Codes, behind: Codes) -> Means:
-        """Differences between scores."""
-        found, swings = self._chances, self._chances.swings
-
-        def variance(matrix: Floats) -> Floats:
-            return np.asarray(
-                matrix[ahead, ahead] + matrix[behind, behind] - 2 * matrix[ahead, behind]
-            )
-
-        # What moves both scores alike, such as a third system with few votes, moves no lead.
-        mover = np.abs(swings).argmax(axis=0)
-        movers = (ahead, behind, mover[ahead], mover[behind])
-        apart = np.max([np.abs(swings[at, ahead] - swings[at, behind]) for at in movers], axis=0)
-        # Only one of the two need have the unusual prompt: the one with further to fall or rise.
-        one, other = found.estimate[ahead], found.estimate[behind]
-        part = np.maximum(
-            np.maximum(one, 1 - other) / (1 + one - other),
-            np.maximum(other, 1 - one) / (1 + other - one),
-        )
-        return bounded_figures(
-            one - other,
-            (-1.0, 1.0),
-            np.minimum(self.prompts[ahead], self.prompts[behind]),
-            variance(found.by_prompt),
-            apart * part,
-            None if found.by_cluster is None else variance(found.by_cluster),
-            None if self._df is None else np.minimum(self._df[ahead], self._df[behind]),
-        )
+    @property
+    def inverse(self) -> Floats:
+        return self._cells[0].inverse
 
     @cached_property
-    def prompts(self) -> Floats:
-        """On how many each system has a vote."""
+    def by_prompt(self) -> sparse.csr_array:
+        """Times `inverse`, how the strengths move as each prompt is left out."""
+        jackknife, prompt = self._cells
+        return jackknife.pulls(prompt, self.prompts)
+
+    @cached_property
+    def by_cluster(self) -> sparse.csr_array:
+        (jackknife, prompt), clusters = self._cells, self.votes.clusters
+        assert clusters is not None
+        return jackknife.pulls(clusters[prompt], int(clusters.max()) + 1)
+
+    @cached_property
+    def count(self) -> Floats:
+        """The prompts on which each system has a vote."""
         return np.bincount(self._turns[1], minlength=self.votes.systems).astype(float)
 
-    def _each(self, found: _Figures) -> Means:
-        return bounded_figures(
-            found.estimate,
-            (0.0, 1.0),
-            self.prompts,
-            np.diag(found.by_prompt),
-            np.abs(found.swings).max(axis=0),
-            None if found.by_cluster is None else np.diag(found.by_cluster),
-            self._df,
-        )
-
     @cached_property
-    def _chances(self) -> _Figures:
-        return self._figures(chances(self.log_odds), chances_gradient(self.log_odds))
-
-    def _figures(self, estimate: Floats, gradient: Floats) -> _Figures:
-        by_prompt, by_cluster = self._covariances
-        return _Figures(
-            estimate,
-            gradient @ by_prompt @ gradient.T,
-            None if by_cluster is None else gradient @ by_cluster @ gradient.T,
-            self._swings @ gradient.T,
-        )
-
-    @cached_property
-    def _cells(self) -> tuple[Jackknife, Codes]:
-        contests, prompt = self.votes.tallied(by_prompt=True)
-        return Jackknife(contests, self.log_odds), prompt
-
-    @cached_property
-    def _covariances(self) -> tuple[Floats, Floats | None]:
-        (jackknife, prompt), clusters = self._cells, self.votes.clusters
-        by_cluster = None if clusters is None else jackknife.covariance(*compact(clusters[prompt]))
-        return jackknife.covariance(*compact(prompt)), by_cluster
-
-    @cached_property
-    def _turns(self) -> tuple[Codes, Codes]:
-        """A turn is one system on one prompt. That of each side of each cell, and its system."""
-        jackknife, prompt = self._cells
-        system = np.append(jackknife.contests.first, jackknife.contests.second)
-        turn, size = combine([system, np.tile(prompt, 2)])
-        return turn, per_group(turn, system, size)
-
-    @cached_property
-    def _swings(self) -> Floats:
+    def swings(self) -> Floats:
         """Systems × strengths: their move as each system's heaviest turn is won, and not lost."""
         jackknife, (turn, owner), size = self._cells[0], self._turns, self.votes.systems
         cells, inverse = jackknife.contests, jackknife.inverse
@@ -200,10 +98,9 @@ class Fit:
         return np.asarray((np.diag(met.sum(axis=1)) - met) @ inverse)
 
     @cached_property
-    def _df(self) -> Floats | None:
+    def df(self) -> Floats:
         """Bell and McCaffrey's, from each cluster's share of a system's votes."""
-        if self.votes.clusters is None:
-            return None
+        assert self.votes.clusters is not None
         jackknife, prompt = self._cells
         cells = jackknife.contests
         system, votes = np.append(cells.first, cells.second), np.tile(cells.votes, 2)
@@ -214,29 +111,137 @@ class Fit:
         inverse = np.bincount(owner, share**2 - lever**2) + np.bincount(owner, lever) ** 2
         return ratio(np.ones(()), inverse)
 
+    @cached_property
+    def _cells(self) -> tuple[Jackknife, Codes]:
+        contests, prompt = self.votes.tallied(by_prompt=True)
+        return Jackknife(contests, self.log_odds), prompt
 
-def bounded_figures(
+    @cached_property
+    def _turns(self) -> tuple[Codes, Codes]:
+        """A turn is one system on one prompt. That of each side of each cell, and its system."""
+        jackknife, prompt = self._cells
+        system = np.append(jackknife.contests.first, jackknife.contests.second)
+        turn, size = combine([system, np.tile(prompt, 2)])
+        return turn, per_group(turn, system, size)
+
+
+@dataclass(frozen=True)
+class Term:
+    """A chance for each system, from one fit."""
+
+    fit: Fit
+    chance: Floats
+    gradient: Floats  # chances × strengths
+
+    @cached_property
+    def swings(self) -> Floats:
+        """Systems × chances: the move as a system's heaviest prompt is won, and not lost."""
+        return self.fit.swings @ self.gradient.T
+
+    def heaviest(self, ahead: Codes, behind: Codes) -> Floats:
+        """The weight of the heaviest prompt in each difference."""
+        swings = self.swings
+        # What moves both scores alike, such as a third system with few votes, moves no lead.
+        mover = np.abs(swings).argmax(axis=0)
+        movers = (ahead, behind, mover[ahead], mover[behind])
+        apart = np.max([np.abs(swings[at, ahead] - swings[at, behind]) for at in movers], axis=0)
+        # Only one of the two need have the unusual prompt: the one with further to fall or rise.
+        one, other = self.chance[ahead], self.chance[behind]
+        part = np.maximum(
+            np.maximum(one, 1 - other) / (1 + one - other),
+            np.maximum(other, 1 - one) / (1 + other - one),
+        )
+        return np.asarray(apart * part)
+
+
+@dataclass(frozen=True)
+class Figures:
+    """For each system a chance, or its change from one fit to another on the same prompts."""
+
+    estimate: Floats
+    terms: tuple[Term, ...]
+    slack: Floats | None = None  # the standard error of a shift that the estimate includes
+
+    def __sub__(self, other: "Figures") -> "Figures":
+        negated = (replace(term, gradient=-term.gradient) for term in other.terms)
+        slacks = [own.slack for own in (self, other) if own.slack is not None]
+        slack = np.sum(slacks, axis=0) if slacks else None
+        return Figures(self.estimate - other.estimate, (*self.terms, *negated), slack)
+
+    def each(self) -> Means:
+        by_prompt, *by_cluster = (
+            np.diag(matrix) + (0 if self.slack is None else self.slack**2)
+            for matrix in self._covariances
+        )
+        return _bounded(
+            self.estimate,
+            (1.0 - len(self.terms), 1.0),
+            self._count,
+            by_prompt,
+            np.max([np.abs(term.swings).max(axis=0) for term in self.terms], axis=0),
+            (by_cluster[0], self._df) if by_cluster else None,
+        )
+
+    def leads(self, ahead: Codes, behind: Codes, rivals: "Figures | None" = None) -> Means:
+        """`rivals` are the same fit's figures, under another shift."""
+        rivals = rivals or self
+        slack = sum(
+            f.slack[at] for f, at in ((self, ahead), (rivals, behind)) if f.slack is not None
+        )
+        by_prompt, *by_cluster = (
+            matrix[ahead, ahead] + matrix[behind, behind] - 2 * matrix[ahead, behind] + slack**2
+            for matrix in self._covariances
+        )
+        return _bounded(
+            self.estimate[ahead] - rivals.estimate[behind],
+            (-float(len(self.terms)), float(len(self.terms))),
+            np.minimum(self._count[ahead], self._count[behind]),
+            by_prompt,
+            np.max([term.heaviest(ahead, behind) for term in self.terms], axis=0),
+            (by_cluster[0], np.minimum(self._df[ahead], self._df[behind])) if by_cluster else None,
+        )
+
+    @cached_property
+    def _covariances(self) -> list[Floats]:
+        """Over prompts and, if there are any, over clusters."""
+        fits = [term.fit for term in self.terms]
+        moves = np.hstack([term.gradient @ term.fit.inverse for term in self.terms])
+        pulls = [[fit.by_prompt for fit in fits]]
+        if fits[0].votes.clusters is not None:
+            pulls.append([fit.by_cluster for fit in fits])
+        return [moves @ squares_of(sparse.hstack(own, format="csr")) @ moves.T for own in pulls]
+
+    @property
+    def _count(self) -> Floats:
+        return np.asarray(np.min([term.fit.count for term in self.terms], axis=0))
+
+    @property
+    def _df(self) -> Floats:
+        return np.asarray(np.min([term.fit.df for term in self.terms], axis=0))
+
+
+def _bounded(
     estimate: Floats,
     bounds: Bounds,
     count: Floats,
     by_prompt: Floats,
     heaviest: Floats,
-    by_cluster: Floats | None,
-    df: Floats | None,
+    clustered: tuple[Floats, Floats] | None,
 ) -> Means:
-    """Figures as means over prompts, from their jackknife variances and heaviest weights."""
+    """Figures as means over prompts. `clustered` is the variance over clusters, and its df."""
     heaviest = np.clip(heaviest, 1e-12, 1)
     # With equal weights, this turns the jackknife's sum into a mean's plain spread.
-    spread = np.maximum(by_prompt, 0) * (1 - ratio(np.ones(()), count)) ** 2
-    error = None
-    if by_cluster is not None and df is not None:
+    spread = np.maximum(by_prompt, 0) * (1 - 1 / count) ** 2
+    error = df = None
+    if clustered:
+        by_cluster, df = clustered
         error = np.sqrt(np.maximum(by_cluster, 0) * df / (df + 1))
     return Means(
         estimate=estimate,
         count=count,
         spread=spread,
         tilt=np.zeros_like(estimate),
-        concentration=np.minimum(heaviest, ratio(np.ones(()), count)),
+        concentration=np.minimum(heaviest, 1 / count),
         heaviest=heaviest,
         least=np.full_like(estimate, bounds[0]),
         most=np.full_like(estimate, bounds[1]),

@@ -143,10 +143,10 @@ class Jackknife:
         values, *places = map(np.concatenate, zip(*entries, strict=True))
         return sparse.csr_array((values, tuple(places)), shape=(groups, contests.size))
 
-    def covariance(self, group: Codes, groups: int) -> Floats:
-        """The sum of the squared moves."""
-        pulls = self.pulls(group, groups)
-        if 10 * pulls.nnz > groups * self.contests.size:  # dense products are then quicker
-            dense = pulls.toarray()
-            return np.asarray(self.inverse @ (dense.T @ dense) @ self.inverse)
-        return np.asarray(self.inverse @ (pulls.T @ pulls).toarray() @ self.inverse)
+
+def squares_of(pulls: sparse.csr_array) -> Floats:
+    """P'P."""
+    if 10 * pulls.nnz > pulls.shape[0] * pulls.shape[1]:  # dense products are then quicker
+        dense = pulls.toarray()
+        return np.asarray(dense.T @ dense)
+    return np.asarray((pulls.T @ pulls).toarray())

@@ -34,10 +34,13 @@ class LengthBiasOptions(Options):
     """The column with people's scores for the same answers, on the same scale. A sample will do."""
 
 
-def measure(scope: Scope, options: LengthBiasOptions) -> Measurement[Facts]:
+def measure(
+    scope: Scope, options: LengthBiasOptions, edge: Floats | None = None
+) -> Measurement[Facts]:
+    """`edge` stands for each row's length in the slope, where it is scored against another."""
     needs.column(scope, options.length, text.record_lengths(options.length))
     rows = scope.rows.scored()
-    rows = rows.select(~np.isnan(rows.numbers(options.length)))
+    rows = rows.select(~np.isnan(rows.numbers(options.length) if edge is None else rows.of(edge)))
     lengths = rows.matrix(rows.numbers(options.length))
     means = row_means(lengths)
     if (~np.isnan(means)).sum() < 2:
@@ -45,7 +48,7 @@ def measure(scope: Scope, options: LengthBiasOptions) -> Measurement[Facts]:
     if math.isclose(np.nanmax(means), np.nanmin(means)):
         raise text.equally_long()
     labelled = _labelled(scope, rows, options, means)
-    x = labelled.numbers(options.length)
+    x = labelled.numbers(options.length) if edge is None else labelled.of(edge)
     gap = labelled.score - labelled.numbers(options.against)
     answers = ~np.isnan(labelled.matrix())
     needs.several_usable(scope, answers.sum(axis=0) > 0, text.a_label_in(options.against))

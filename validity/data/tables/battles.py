@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from validity.data.cells import Labels, among, as_labels, column_key, labelled, names_of, stacked
-from validity.data.columns import ALIASES
+from validity.data.cells import among, as_labels, column_key, labelled, names_of, stacked
+from validity.data.columns import ALIASES, CHOSE_FIRST, OPPONENT, SEAT, SIDE
 from validity.data.spec import DataSpec, MetricSpec, Scoring
 from validity.data.tables.input_table import InputTable
 from validity.data.tables.naming import Origins
@@ -20,9 +19,6 @@ from validity.problems import InputError, Problem, Problems, counted, listed, qu
 from validity.stats.arrays import Floats
 
 METHOD = "bradley-terry"
-# Numbers the rows so that those of one vote are 2n, for its first side, and 2n + 1.
-SEAT = " seat"
-OPPONENT, SIDE = "opponent", "side"
 _OURS = ("system_a", "system_b", "winner")
 _ENDS = (("a", "b"), ("left", "right"), ("1", "2"), ("first", "second"), ("x", "y"))
 _SYSTEMS = ("system", "model", "model_name", "model_id", "agent", "llm", "player", "")
@@ -75,6 +71,9 @@ def votes_of(tables: Sequence[InputTable], spec: DataSpec) -> tuple[Results, Dat
     )
     rest = {ours: theirs for ours, theirs in mapped.items() if ours not in _OURS}
     results = results_of(long, spec.model_copy(update={"columns": rest}))
+    if len(results.frame) < sum(len(table.frame) for table in long):
+        cause = "A system or a prompt is named like a row of totals, such as `mean`."
+        raise InputError(Problem(cause, "Rename it.", file=long[0].name))
     # An attribute table joins on one column, and the systems come from two.
     joinable = {key: theirs for key, theirs in origins.items() if key != "system"}
     return replace(
@@ -204,10 +203,12 @@ def _lengthened(
     columns = {OPPONENT: own(*shape.sides[::-1])}
     if shape.verdicts:
         columns[SIDE] = labelled(np.arange(len(row)) % 2, ["a", "b"])
+        shown_first = [results[0], *(1 - reversed_ for reversed_ in results[1:])]
+        columns[CHOSE_FIRST] = np.repeat(np.column_stack(shown_first).ravel(), 2)
     for (stem, _), pair in _twins(table).items():
-        if stem and stem not in (*table.frame, *ALIASES.keys() - {"status"}, *columns):
-            if not {*pair} & {*shape.sides, *shape.verdicts}:
-                columns[stem], origins[stem] = own(*pair), list(pair)
+        free = stem and stem not in (*table.frame, *ALIASES.keys() - {"status"}, *columns)
+        if free and not {*pair} & {*shape.sides, *shape.verdicts}:
+            columns[stem], origins[stem] = own(*pair), list(pair)
     if human := _peoples_verdicts(table, shape):
         labels = for_each_side([outcomes(table, human, shape.sides, {})] * len(results))
         columns["human"], origins["human"] = labels, [human]
@@ -253,8 +254,9 @@ def _with_prompts_and_raters(
             prompts = [spelt[name] for name in (*_PROMPTS, *_PAIRS) if name in spelt][:1]
             table = table if prompts else _with_own_prompts(table)
         chosen |= {"item": [min(prompts, key=levels)]} if prompts else {}
-    if not known.intersection(["judge", *ALIASES["judge"]]):
-        chosen |= {"judge": [spelt[name]] for name in reversed(_RATERS) if name in spelt}
+    raters = [spelt[name] for name in _RATERS if name in spelt]
+    if raters and not known.intersection(["judge", *ALIASES["judge"]]):
+        chosen["judge"] = raters[:1]
     for ours, (theirs,) in chosen.items():
         table = table.with_columns({ours: table.labels(theirs)})
         table = table.noted(f"column `{table.headers[theirs]}` taken as `{ours}`.")

@@ -59,11 +59,15 @@ def outcomes(
     if (unread := ~(read | by_name)).any():
         at, strange = int(unread.argmax()), list(dict.fromkeys(verdicts[unread]))
         met = " or ".join(f"`{table.labels(side)[at]}`" for side in sides)
-        cause = f"The {written} `{verdicts[at][:60]}` names no side, and is not {met}"
-        cause += f", as in {counted(int(unread.sum()) - 1, 'other row')}." if unread.sum() > 1 else "."
+        cause = f"The {written} `{str(verdicts[at])[:60]}` names no side, and is not {met}"
+        cause += (
+            f", as in {counted(int(unread.sum()) - 1, 'other row')}." if unread.sum() > 1 else "."
+        )
         mend = "Write `a`, `b`, `tie` or the winner's name, or leave it blank."
         if len(strange) <= 9 and max(map(len, strange)) <= 60:
-            line = paste_values("score", MetricSpec(values=values), dict.fromkeys(strange, "NUMBER"))
+            line = paste_values(
+                "score", MetricSpec(values=values), dict.fromkeys(strange, "NUMBER")
+            )
             mend += (
                 f" Or say what each text stands for, with 1 where `{table.headers[sides[0]]}` won, "
                 f"0 where it lost and 0.5 for a tie: {line}."
