@@ -241,6 +241,18 @@ class Score(_Part):
     worst_rank: int | None = None
 
 
+class Strength(_Part):
+    """A system's Bradley-Terry strength, in log odds, and its votes."""
+
+    system: str
+    estimate: float | None
+    low: float | None
+    high: float | None
+    wins: int
+    ties: int
+    losses: int
+
+
 class DataSummary(_Part):
     name: str
     fingerprint: str
@@ -255,6 +267,7 @@ class DataSummary(_Part):
     sampling: str
     shows: list[str]  # what is known whatever the claims, in sentences
     weighting: Weighting | None = None
+    strengths: list[Strength] = []  # where the results are votes
     ask_for: list[str] = []  # where only totals were given: the data to ask their source for
     unread: list[str] = []  # the columns, sheets and tables that nothing read
     unread_files: list[str] = []  # those of them that are files, and so are no inputs

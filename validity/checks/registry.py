@@ -6,6 +6,7 @@ from importlib.metadata import entry_points
 
 from validity.argument.threats import MEASURED_ONLY, THREATS
 from validity.checks.core.check import AnyCheck, Check
+from validity.data.dataset import Dataset
 from validity.problems import InputError, Problem, suggest
 from validity.record import Stage
 
@@ -40,6 +41,7 @@ BUILT_IN: dict[Stage, list[str]] = {
     "decision": ["requirement", "aggregation", "calibration", "matrix"],
     "consequence": ["parity"],
 }
+_ON_VOTES = ("completeness", "agreement", "length-bias", "position-bias")
 
 
 @cache
@@ -49,6 +51,14 @@ def built_in() -> dict[str, AnyCheck]:
         for stage, names in BUILT_IN.items()
         for name in names
     }
+
+
+def fitted_to(check: AnyCheck, dataset: Dataset | None) -> AnyCheck:
+    """The check itself, unless it has a form of its own for votes, and these are votes."""
+    if not (dataset and dataset.of_votes and check.name in _ON_VOTES):
+        return check
+    own: AnyCheck = import_module(f"validity.checks.votes.{check.name.replace('-', '_')}").CHECK
+    return own
 
 
 def check_names() -> list[str]:

@@ -15,6 +15,8 @@ FILE = " file"
 ERRORED = " errored"
 # Those that a scoring method reads, however the file named them.
 OF, TO, LABEL, RESPONSE, EXPECTED = "\0of", "\0to", "\0label", "\0response", "\0expected"
+# A vote is held as two rows, whose seats are 2n, for its first side, and 2n + 1.
+SEAT, OPPONENT, SIDE, CHOSE_FIRST = " seat", "opponent", "side", "chose_first"
 ALIASES = {
     "system": ["model", "model_name", "model_id", "system_name", "system_id", "agent", "llm"],
     "item": [

@@ -24,7 +24,7 @@ from validity.data.cells import (
 )
 from validity.data.columns import ERRORED as ERRORED
 from validity.data.columns import FILE as FILE
-from validity.data.columns import KEYS, OF
+from validity.data.columns import CHOSE_FIRST, KEYS, OF
 from validity.data.contents import Contents
 from validity.data.pasting import flow, paste_values
 from validity.data.spec import Choice, DataSpec, MetricSpec
@@ -114,6 +114,10 @@ class Dataset:
         return list(dict.fromkeys(map(str, [*own, *attributes, "system"])))
 
     @property
+    def of_votes(self) -> bool:
+        return self.spec.layout == "battles"
+
+    @property
     def design(self) -> list[str]:
         return [column_key(name) for name in self.spec.design]
 
@@ -168,6 +172,10 @@ class Dataset:
         noted = replace(self, notes=tuple(dict.fromkeys([*self.notes, *notes])))
         noted._metrics.update(self._metrics)
         return noted
+
+    def counted(self, rows: int) -> str:
+        """As the file has them: a vote is two of our rows."""
+        return counted(-(-rows // 2), "vote") if self.of_votes else counted(rows, "row")
 
     def notes_on(self, column: str) -> tuple[str, ...]:
         """On how a column is read as numbers. A `Metric` carries its own."""
@@ -350,6 +358,7 @@ class Dataset:
             status = self.labels("status")
             wrong &= ~among(status, filter(tells_of_reply, names_of(status)))
         # A failed row may hold a code such as -1. A large value is more likely a real one.
+        scale = (0.0, 1.0) if self.of_votes and name == CHOSE_FIRST else scale
         unbounded = name == "score" and OF in self.frame  # a ratio, whatever its rows have
         if scale is None and not (unbounded or wrong.any() or (values > 1).any()):
             scale = (0.0, 1.0)
@@ -392,7 +401,8 @@ class Dataset:
                 f"{counted(int(own.sum()), 'row')} with no `{name}` scored worst, as the system's "
                 "own failure."
             )
-        if len(unscored := np.flatnonzero(np.isnan(values))):
+        said = self.of_votes and name in (self.headline, CHOSE_FIRST)  # by the reader of votes
+        if not said and len(unscored := np.flatnonzero(np.isnan(values))):
             first = self.problem("", "", int(unscored[0]))
             notes.append(
                 f"No `{name}` in {counted(len(unscored), 'row')} of {len(values):,}, such as row "

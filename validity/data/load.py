@@ -9,7 +9,7 @@ import pandas as pd
 
 from validity.data import beside, consistency
 from validity.data.cells import among, column_key, labelled, names_of
-from validity.data.columns import ERRORED, KEYS, LEVELS, ORIGINAL
+from validity.data.columns import CHOSE_FIRST, ERRORED, KEYS, LEVELS, ORIGINAL, SEAT
 from validity.data.contents import Contents
 from validity.data.dataset import Dataset
 from validity.data.logs import WEIGHT, Logs
@@ -19,11 +19,13 @@ from validity.data.repeats import repeated
 from validity.data.sources import Reading, Sources, read_frame, shown
 from validity.data.spec import DataSpec, MetricSpec, Weights
 from validity.data.statuses import read_statuses
+from validity.data.tables.battles import holds_votes, votes_of
 from validity.data.tables.frames import from_frame
 from validity.data.tables.input_table import InputTable, keep_rows
 from validity.data.tables.naming import with_ids
 from validity.data.tables.results import Results, results_of
-from validity.problems import InputError, Problem, Problems, counted, listed, quoted, suggest
+from validity.data.votes import on_both_sides
+from validity.problems import InputError, Problem, Problems, listed, quoted, suggest
 from validity.stats.arrays import combine
 
 # Frames that stand in for files, under `results`, `items` and `systems`.
@@ -78,7 +80,8 @@ def obstacle_to_joining(dataset: Dataset, table: InputTable, key: str) -> str | 
 
 def in_key_order(dataset: Dataset) -> Dataset:
     """So that not even rounding depends on how the rows were saved."""
-    key, distinct = combine([dataset.labels(name).codes for name in (*KEYS, *dataset.design)])
+    keys = [dataset.labels(name).codes for name in (*KEYS, *dataset.design)]
+    key, distinct = combine([*keys, dataset.frame[SEAT].to_numpy()] if dataset.of_votes else keys)
     if distinct < len(key):
         raise InputError(repeated(dataset, key, distinct))
     if not (key[1:] < key[:-1]).any():
@@ -94,7 +97,10 @@ def _read(sources: Sources, frames: Frames, name: str) -> tuple[Dataset, list[Pa
     with problems.gather():
         given = frames.get("results")
         reading = sources.results() if given is None else read_frame(given, f"<{name}>", spec)
-        results = results_of(reading.tables, spec)
+        if not reading.logs and holds_votes(reading.tables, spec):
+            results, spec = votes_of(reading.tables, spec)
+        else:
+            results = results_of(reading.tables, spec)
     tables, ids, inputs = {}, {}, []
     for key, level in LEVELS.items():
         with problems.gather(key):
@@ -129,7 +135,7 @@ def _read(sources: Sources, frames: Frames, name: str) -> tuple[Dataset, list[Pa
     files = tuple(sorted(shown(path, sources.base) for path in unread))
     contents = Contents(_headers(reading), _sheets([*results.tables, *tables.values()]), files, ids)
     outcomes = {"score", "status", *results.mapped.get("score", [])}
-    outcomes.update(results.mapped.get("status", []))
+    outcomes.update(results.mapped.get("status", []), [CHOSE_FIRST] * (SEAT in results.frame))
     dataset = Dataset(
         name,
         spec,
@@ -288,6 +294,7 @@ def _with_wanted_rows(dataset: Dataset) -> Dataset:
     if not filters:
         return dataset
     kept = np.logical_and.reduce([f.passes(dataset.labels(f.column)) for f in filters])
+    kept = on_both_sides(dataset, kept)
     if not kept.any():
         raise InputError(
             Problem("No row meets every part of `where`.", "Loosen it.", key=("where",))
@@ -301,7 +308,7 @@ def _with_wanted_rows(dataset: Dataset) -> Dataset:
                 listed_items &= found.passes(table.labels(found.column))
         tables["item"] = table.with_rows(listed_items)
     return replace(dataset, frame=frame, tables=tables).noted(
-        f"{counted(int((~kept).sum()), 'row')} left out, to keep those where {listed(filters)}."
+        f"{dataset.counted(int((~kept).sum()))} left out, to keep those where {listed(filters)}."
     )
 
 

@@ -11,7 +11,7 @@ from validity.data.dataset import Dataset, Filter
 from validity.data.rows import Rows
 from validity.problems import InputError, Problem
 from validity.record import Unit
-from validity.stats.arrays import Codes, Floats, Mask, combine, group_means, per_group
+from validity.stats.arrays import Codes, Floats, Mask, combine, group_means, occurring, per_group
 from validity.stats.means import Bounds, Means, Sampling, differences, negated
 from validity.stats.repeats import Repeats
 from validity.stats.run_noise import WholeRuns
@@ -89,6 +89,10 @@ class Scope:
     def among(self, systems: Collection[str]) -> "Scope":
         if set(systems) == set(self.systems):
             return self
+        return self.naming(systems)
+
+    def naming(self, systems: Collection[str]) -> "Scope":
+        """With these systems, whether or not they have rows."""
         return self.narrowed(Filter("system", frozenset(systems)))
 
     def with_all_systems(self) -> "Scope":
@@ -157,10 +161,15 @@ class Scope:
         """Systems × items: the mean score of each cell, or NaN."""
         return self.rows.matrix()
 
+    @property
+    def cells(self) -> int:
+        """The size of `matrix`, without the cost of making it."""
+        return len(self.systems) * len(self.items)
+
     @cached_property
     def item_count(self) -> int:
         """Items on which some system has a score."""
-        return int((~np.isnan(self.matrix)).any(axis=0).sum())
+        return int(occurring(self.rows.scored().item, len(self.items)).sum())
 
     @cached_property
     def listed_items(self) -> list[str] | None:

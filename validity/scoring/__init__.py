@@ -3,6 +3,7 @@
 from validity.data.scope import Scope
 from validity.problems import InputError, Problem, suggest
 from validity.scoring.bleu import Bleu
+from validity.scoring.bradley_terry import BradleyTerry
 from validity.scoring.chrf import Chrf
 from validity.scoring.corrected import Corrected
 from validity.scoring.macro_f1 import MacroF1
@@ -23,6 +24,7 @@ METHODS: dict[str, type[Scores]] = {
     "chrf": Chrf,
     "wer": Wer,
     "corrected": Corrected,
+    "bradley-terry": BradleyTerry,
 }
 
 

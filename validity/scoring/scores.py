@@ -46,6 +46,7 @@ class Scores(ABC):
 
     scope: Scope
     _part: tuple[Rows, Sampling] | None = None
+    _by: str | None = None  # the column of whose values the part has one
 
     @property
     @abstractmethod
@@ -111,9 +112,9 @@ class Scores(ABC):
         """Systems × items: the mean score of each cell's rows, or NaN."""
         return self.rows.matrix() if self._part else self.scope.matrix
 
-    def within(self, rows: Rows, sampling: Sampling) -> Self:
+    def within(self, rows: Rows, sampling: Sampling, by: str | None = None) -> Self:
         """The same method on some of `scope.all_rows`, such as those of one group or variant."""
-        return replace(self, _part=(rows, sampling))
+        return replace(self, _part=(rows, sampling), _by=by)
 
     def changes(self, before: Self) -> Effects:
         """Each score less that in another part. Unpaired, unless the method can pair on items."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from validity.data.cells import Labels, among, labelled, names_of
 from validity.data.scope import Scope
+from validity.data.votes import sides_of
 from validity.stats.arrays import Mask, combine, occurring, per_group
 
 # The columns that `protocol` compares by default.
@@ -23,12 +24,16 @@ def setting_of(scope: Scope, column: str) -> Labels:
 def recorded(scope: Scope, values: Labels) -> Mask:
     """Systems × items: the cells that have a value."""
     cells = scope.rows.cell[~among(values, [""])]
-    return occurring(cells, scope.matrix.size).reshape(scope.matrix.shape)
+    return occurring(cells, scope.cells).reshape(len(scope.systems), -1)
 
 
 def items_that_differ(scope: Scope, values: Labels) -> Mask:
     """The items on which some system had a value that another did not."""
     stated = ~among(values, [""])
+    if scope.dataset.of_votes:  # who meets whom under which judge is only the schedule
+        a, b = sides_of(scope.rows)
+        unlike = stated[a] & stated[b] & (values.codes[a] != values.codes[b])
+        return occurring(scope.rows.item[a[unlike]], len(scope.items))
     rows = scope.rows.select(stated)
     setting, settings = combine([rows.item, values.codes[stated]])
     holder, holders = combine([setting, rows.system])

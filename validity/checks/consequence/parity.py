@@ -34,6 +34,7 @@ class ParityOptions(Options):
 def measure(scope: Scope, options: ParityOptions) -> Measurement[Facts]:
     by = options.by
     needs.no_outcome(scope, by, "by", text.NAME_A_GROUPING)
+    needs.whole_votes(scope, by)
     everything = scope.all_rows if by == "variant" else scope.rows
     # A blank variant is the original form. Any other blank is a missing label.
     blank = among(everything.labels(by), [] if by == "variant" else [""])
@@ -44,7 +45,7 @@ def measure(scope: Scope, options: ParityOptions) -> Measurement[Facts]:
     needs.few_values(by, len(groups), _MOST_GROUPS)
     codes, sampling = rows.labels(by).codes, Sampling(scope.clusters_within(by))
     parts = [
-        scores_of(scope).within(rows.select(codes == at), sampling) for at in range(len(groups))
+        scores_of(scope).within(rows.select(codes == at), sampling, by) for at in range(len(groups))
     ]
     facts, unlabelled = _compare(scope, parts, by, groups), len(np.unique(everything.item[blank]))
     return Measurement(

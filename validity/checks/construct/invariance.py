@@ -16,7 +16,7 @@ from validity.checks.core.measurement import WITHIN_MARGIN, Measurement, Table, 
 from validity.checks.core.options import Column, Options, setting_of
 from validity.checks.core.unknowns import Exposure, either_end
 from validity.data.cells import among, names_of
-from validity.data.scope import Scope
+from validity.data.scope import MOST_CELLS, Scope
 from validity.data.spec import Label
 from validity.problems import suggest
 from validity.record import Verdict
@@ -57,6 +57,7 @@ class InvarianceOptions(Options):
 def measure(scope: Scope, options: InvarianceOptions) -> Measurement[Facts]:
     over = options.over
     needs.column(scope, over, *text.run_another_form(over))
+    needs.whole_votes(scope, over)
     if options.relative:
         needs.rivals(scope)
     rows = scope.all_rows if over == "variant" else scope.rows
@@ -66,7 +67,8 @@ def measure(scope: Scope, options: InvarianceOptions) -> Measurement[Facts]:
     if len(levels) < 2 or reference not in (None, *levels):
         raise text.no_second_level(over)
     count = len(levels) - 1 if reference else len(levels) * (len(levels) - 1) // 2
-    if count > _MOST_CONTRASTS or len(levels) * scope.matrix.size > max(20 * len(rows), 5_000_000):
+    room = MOST_CELLS if scope.dataset.of_votes else max(20 * len(rows), 5_000_000)
+    if count > _MOST_CONTRASTS or len(levels) * scope.cells > room:
         raise text.too_many_levels(over, len(levels))
     contrasts = (
         [(reference, level) for level in levels if level != reference]
@@ -75,7 +77,7 @@ def measure(scope: Scope, options: InvarianceOptions) -> Measurement[Facts]:
     )
     scores, labels = scores_of(scope), rows.labels(over)
     by_level = {
-        level: scores.within(rows.select(among(labels, [level])), scope.clustering)
+        level: scores.within(rows.select(among(labels, [level])), scope.clustering, over)
         for level in levels
     }
     changes, cases, items = _changes(scope, by_level, contrasts, options.relative)
@@ -135,6 +137,8 @@ def _reservations(scope: Scope, facts: Facts) -> list[str]:
     if facts.over == "run":
         return [text.ONLY_RUN_NOISE]
     least = int(facts.items.min())
+    if scope.dataset.of_votes:  # a level is fitted to all its own votes, and leaves none out
+        return []
     if least >= _NEARLY_ALL * scope.item_count:
         return []
     return [text.only_a_sample(facts.over, least, scope.item_count)]

@@ -8,6 +8,7 @@ from validity.checks.core.measurement import Untested
 from validity.checks.core.pairing import mispaired
 from validity.data.dataset import scale_hint
 from validity.data.scope import Scope
+from validity.data.votes import parts_the_sides
 from validity.problems import InputError, Problem, listed
 from validity.scoring import scores_of
 from validity.stats.arrays import Mask, varies
@@ -35,6 +36,16 @@ def item_means(scope: Scope) -> None:
             f"This check works on means over items, and the score here is {scores_of(scope).name}.",
             "Run it on a `metric` that has a value for each row, or on a second data set with "
             "`scoring: mean`.",
+        )
+
+
+def whole_votes(scope: Scope, column: str) -> None:
+    """Votes can only be sorted by what their two sides share."""
+    if scope.dataset.of_votes and parts_the_sides(scope.dataset, column):
+        raise Untested(
+            f"The two sides of a vote differ in `{column}`, so it cannot sort the votes.",
+            "To probe the side, use `position-bias`, and for length `length-bias`. Here, name a "
+            "column that describes the vote or its prompt.",
         )
 
 

@@ -132,6 +132,7 @@ def _categories(scope: Scope, by: str | None) -> dict[str | None, Scope]:
     if by is None:
         return {None: scope}
     needs.items(scope)
+    needs.whole_votes(scope, by)
     names = names_of((scope.all_rows if by == "variant" else scope.rows).labels(by))
     needs.few_values(by, len(names), _MOST_CATEGORIES, "categories")
     return {name or "(blank)": scope.narrowed(Filter(by, frozenset([name]))) for name in names}
@@ -149,6 +150,8 @@ def _leads(scope: Scope, subject: str, rivals: list[str], category: str | None) 
 
 
 def _dropped(scope: Scope, subject: str, rivals: list[str]) -> list[int]:
+    if scope.dataset.of_votes:  # every vote bears on every lead
+        return [0] * len(rivals)
     own, *others = scores_of(scope).seen[[*map(scope.systems.index, (subject, *rivals))]]
     return [int((own != other).sum()) for other in others]
 

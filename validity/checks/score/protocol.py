@@ -14,6 +14,7 @@ from validity.data.cells import among, names_of
 from validity.data.scope import Scope
 from validity.data.spec import Some
 from validity.record import Verdict
+from validity.stats.arrays import occurring
 from validity.stats.effects import Interval
 
 
@@ -27,7 +28,7 @@ def measure(scope: Scope, options: ProtocolOptions) -> Measurement[Facts]:
     if not fixed:
         raise text.no_settings()
     rows = scope.rows
-    ran = np.bincount(rows.cell, minlength=scope.matrix.size).reshape(scope.matrix.shape) > 0
+    ran = occurring(rows.cell, scope.cells).reshape(len(scope.systems), -1)
     shared = ran.sum(axis=0) > 1
     if not shared.any():
         raise text.no_shared_item()

@@ -10,7 +10,7 @@ from validity.checks.core.assessment import Assessment
 from validity.checks.core.check import AnyCheck
 from validity.checks.core.measurement import Measurement, Untested
 from validity.checks.core.options import Options, Setting
-from validity.checks.registry import built_in
+from validity.checks.registry import built_in, fitted_to
 from validity.data.planned import Planned
 from validity.data.scope import Scope
 from validity.engine.audit.bound import BoundClaim, Link
@@ -61,6 +61,7 @@ class Assessor:
 
     def drafted(self, check: AnyCheck, scope: Scope) -> list[tuple[dict[str, Any], Assessment]]:
         """The check as a draft would try it, with the options that a draft would write."""
+        check = fitted_to(check, scope.dataset)
         if (check.name, scope) not in self._drafted:
             found = self._drafted[check.name, scope] = []
             for written in check.draft(scope) if check.draft and len(scope.all_rows) else []:

@@ -9,7 +9,7 @@ from validity.argument.threats import MEASURED_ONLY, THREATS, owed
 from validity.argument.validation import validate
 from validity.checks.core.check import AnyCheck
 from validity.checks.core.options import Setting
-from validity.checks.registry import find_check
+from validity.checks.registry import find_check, fitted_to
 from validity.data.cells import column_key
 from validity.data.dataset import Dataset, Filter, by_outcome
 from validity.data.planned import Planned
@@ -86,7 +86,7 @@ def link_entry(
     problems, dataset = Problems(), setting.dataset
     check = options = None
     with problems.gather("check"):
-        check = find_check(entry.check or "")
+        check = fitted_to(find_check(entry.check or ""), dataset)
     if check is not None:
         # Names cannot be held to data that are yet to come.
         context = replace(setting, dataset=None) if isinstance(dataset, Planned) else setting

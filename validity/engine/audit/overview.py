@@ -10,6 +10,7 @@ from validity.checks.core.recording import number, scoring_of
 from validity.checks.score.signs.sign import Sighting
 from validity.data.scope import Scope
 from validity.engine.audit import overview_text as text
+from validity.engine.audit.strengths import strengths_listed
 from validity.engine.audit.testimony import FINGERPRINT_DIGITS
 from validity.record import DataSummary, Score, Weighting
 from validity.scoring import scores_of
@@ -64,6 +65,7 @@ def summary_of(
         sampling=dataset.spec.sampling or "not stated",
         shows=[*shows, *text.extent(scope)],
         weighting=_weighting(scope),
+        strengths=strengths_listed(scope),
         ask_for=text.to_ask_for(scope),
         unread=dataset.unread(read),
         unread_files=dataset.unread_files,
@@ -75,7 +77,9 @@ def _rankable(scope: Scope) -> bool:
         needs.same_questions(scope)
     except Untested:
         return False
-    return min(scope.matrix.shape) > 1 and scope.metric.higher_is_better is not None
+    return (
+        min(len(scope.systems), len(scope.items)) > 1 and scope.metric.higher_is_better is not None
+    )
 
 
 def _weighting(scope: Scope) -> Weighting | None:

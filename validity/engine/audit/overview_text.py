@@ -9,6 +9,7 @@ from validity.checks.core.unknowns_text import short_of_runs, under_fewer_condit
 from validity.data.cells import names_of
 from validity.data.expected import missing_from
 from validity.data.scope import Scope
+from validity.data.votes import one_side_of
 from validity.problems import counted, listed
 from validity.record import Score, figure
 from validity.scoring import scores_of
@@ -61,7 +62,7 @@ def who_leads(scope: Scope, scores: list[Score], labels: HumanLabels | None) -> 
 
 def _limited(scope: Scope) -> str:
     """The opening of a sentence that holds only for one metric, or for the known results."""
-    partly = has_unknowns(scope) or np.isnan(scope.matrix).any()
+    partly = has_unknowns(scope) or (not scope.dataset.of_votes and np.isnan(scope.matrix).any())
     if len(scope.dataset.declared) > 1:
         among = " and among the answers that have a score" if partly else ""
         return f"On `{scope.metric.name}`{among}, "
@@ -72,6 +73,8 @@ def extent(scope: Scope) -> list[str]:
     if not scope.has("item"):
         return ["These are totals: the results for each item are not given."]
     rows, systems, items = scope.rows, len(scope.systems), counted(len(scope.items), "item")
+    if scope.dataset.of_votes:
+        return [_extent_of_votes(scope)]
     each = scores_of(scope).seen.sum(axis=1)
     least, most = int(each.min()), int(each.max())
     if least == len(scope.items):
@@ -96,6 +99,18 @@ def extent(scope: Scope) -> list[str]:
     if missing.fewer_conditions:
         return [f"{sentence}.", under_fewer_conditions(missing)]
     return [f"{sentence}.", *([short_of_runs(missing)] if missing.fewer_runs else [])]
+
+
+def _extent_of_votes(scope: Scope) -> str:
+    each, rows = (
+        np.bincount(scope.rows.system, minlength=len(scope.systems)),
+        one_side_of(scope.rows),
+    )
+    span = " to ".join(f"{count:,}" for count in sorted({each.min(), each.max()}))
+    sentence = f"{counted(len(rows), 'vote')} on {counted(len(scope.items), 'prompt')}"
+    sentence += f", with {span} for each system" * (len(each) > 2)
+    broken = float((scope.rows.failed | np.isnan(scope.rows.score)).mean())
+    return sentence + (f". {figure(broken, 'share')} failed or have no verdict." if broken else ".")
 
 
 def to_ask_for(scope: Scope) -> list[str]:

@@ -29,8 +29,8 @@ class Draft:
         notes = [*audit.notes, *notes_on_tables(self.spec, self.base)]
         notes += [f"{hint.found} {hint.advice}" for hint in hints_for(self.dataset)]
         rows = Scope.of(self.dataset).rows
-        seen = ~np.isnan(rows.matrix(np.zeros(len(rows))))
-        if len(seen) > 1 and self.dataset.has("item") and seen.all(axis=0).mean() < 0.5:
+        crossed = len(rows.systems) > 1 and self.dataset.has("item") and not self.dataset.of_votes
+        if crossed and np.isnan(rows.matrix(np.zeros(len(rows)))).any(axis=0).mean() > 0.5:
             notes.insert(
                 0,
                 "Most items were not run by every system. If these are separate evaluations, "

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from validity.record import Audit, Cell, Chart, DataSummary, Score, figure
 from validity.report.compose.common_blocks import heading
+from validity.report.compose.strengths import strengths
 from validity.report.document import Block, Column, Figure, More, Scores, Section, TableBlock
 from validity.report.text import counted, line, linked
 
@@ -45,6 +46,7 @@ def _all(audit: Audit) -> Iterator[Block]:
         if audit.data[1:]:
             yield heading(2, data.name)
         yield Scores(line(caption), table, scores_figure(data, scores))
+        yield from strengths(data)
 
 
 def leaders(audit: Audit, data: DataSummary) -> Scores:

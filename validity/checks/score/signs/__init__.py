@@ -35,3 +35,5 @@ SIGNS = {
         settings,
     )
 }
+# The others look at scores or shared items, which in votes are no sign of a fault.
+OF_VOTES = {module.SIGN.name for module in (empty_replies, repeated_questions, settings)}

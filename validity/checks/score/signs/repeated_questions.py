@@ -70,7 +70,7 @@ def _sighting(survey: Survey, column: str, questions: int, ids: int, rows: Mask)
     if (clusters := _clusters(survey, column)) is not None:
         lines = paste({"cluster": column}, flag("cluster", column))
         remedy = f"Count each question once: {lines}."
-        if len(survey.scores) > 1:
+        if len(survey.scores) > 1 and scores_of(scope).is_mean:
             first, second = scores_of(scope).order[:2]
             by_item = scope.sign * (scope.matrix[first] - scope.matrix[second])
             lead = Means.of(by_item, differences(scope.scale), Sampling(clusters))[0]
