@@ -52,11 +52,22 @@ class GStudy:
         """G, or Φ where `absolute`, for the observed design or for a D-study."""
         return self._coefficient(self.components, self._error_weights(absolute, sizes or {}))
 
+    def error_variance(self) -> float:
+        """Of a score, as it bears on comparisons."""
+        return float(np.maximum(self.components, 0) @ self._error_weights(False, {}))
+
+    def with_systems_df(self, df: float) -> "GStudy":
+        """For systems that are worth fewer independent ones, as versions of one model are."""
+        share = min(df / self.squares.df[0], 1)
+        shares = np.array([share if term >= SYSTEM else 1 for term in self.terms])
+        kept = np.maximum(self.squares.df * shares, 1)
+        return replace(self, squares=replace(self.squares, df=kept))
+
     def interval(self, *, absolute: bool = False, sizes: Sizes | None = None) -> Interval:
         """Feldt's interval where it is exact, and otherwise a generalized pivot."""
         weights = self._error_weights(absolute, sizes or {})
         estimate = float(self._coefficient(self.components, weights))
-        if not np.maximum(self.components, 0) @ self._error_weights(False, {}) > 0:
+        if not self.error_variance() > 0:
             return Interval(estimate, 0.0, 1.0)  # without any error, nothing shows how large it is
         if self.uses_feldt and not (absolute or sizes):
             error = float(np.maximum(self.components, 0) @ weights)
@@ -146,7 +157,7 @@ def feldt(estimate: float, error: float, observed: float, df: float, error_df: f
     return Interval(estimate, float(low), float(high))
 
 
-def clustered_g(matrix: Floats, clusters: Codes) -> Interval:
+def clustered_g(matrix: Floats, clusters: Codes, systems_df: float = np.inf) -> Interval:
     """G over new clusters of unequal size, from systems × items. The interval is approximate."""
     seen = ~np.isnan(matrix)
     residuals = matrix
@@ -156,10 +167,11 @@ def clustered_g(matrix: Floats, clusters: Codes) -> Interval:
     scaled = np.nan_to_num(residuals) / seen.sum(axis=1, keepdims=True)
     sums = np.array([np.bincount(clusters, row) for row in scaled])
     shares = np.bincount(clusters) / len(clusters)
-    df = len(matrix) - 1
+    df = len(matrix) - 1.0
     error = float((sums**2 / (1 - 2 * shares + shares @ shares)).sum()) / df
     observed = float(row_means(matrix).var(ddof=1))
     estimate = max(1 - error / observed, 0.0) if observed > 1e-24 else 0.0
+    df = min(df, systems_df)
     error_df = df * float(bell_mccaffrey_df(shares))
     found = feldt(estimate, error if error > 1e-24 else 0.0, observed, df, error_df)
     return Interval(estimate, found.low, found.high, approximate=True)

@@ -1,10 +1,11 @@
-"""Does one group of items favour some systems over others?"""
+"""Do some items favour some systems, or one group of takers, over others?"""
 
-from typing import Annotated, Self
+from typing import Any, Self
 
 import numpy as np
-from pydantic import Field, ValidationInfo, model_validator
+from pydantic import PrivateAttr, ValidationInfo, model_validator
 
+from validity.checks.construct import item_bias_takers as takers
 from validity.checks.construct import item_bias_text as text
 from validity.checks.construct.item_bias_text import Facts
 from validity.checks.core import needs
@@ -13,6 +14,7 @@ from validity.checks.core.exhibits import intervals_chart, ordered_table, with_l
 from validity.checks.core.measurement import WITHIN_MARGIN, Measurement, Table
 from validity.checks.core.options import Column, Options, setting_of
 from validity.checks.core.unknowns import Exposure, either_end
+from validity.data.planned import Planned
 from validity.data.scope import Scope
 from validity.data.spec import Choice, Label, Some
 from validity.record import Verdict
@@ -25,18 +27,33 @@ from validity.stats.order import descending
 
 class ItemBiasOptions(Options):
     by: Column
-    """The column that puts items into groups."""
-    group: Annotated[Some[Label], Field(min_length=1)]
-    """The value, or values, that mark the items in doubt, such as the translated ones."""
+    """The column that puts items into groups. Or one that puts the systems into groups, such as
+    students' first language: then each item is tested for differential functioning (DIF)."""
+    group: Some[Label] = []
+    """The value, or values, that mark the items in doubt, such as the translated ones. For DIF,
+    the takers who are held against the rest: by default, each group in turn."""
+    _of_takers: bool = PrivateAttr(False)
+
+    @property
+    def of_takers(self) -> bool:
+        return self._of_takers or not self.group
 
     @model_validator(mode="after")
     def _known_group(self, info: ValidationInfo) -> Self:
-        if dataset := setting_of(info).dataset:
+        dataset = setting_of(info).dataset
+        if dataset is None or isinstance(dataset, Planned):
+            return self
+        self._of_takers = takers.describes_takers(dataset, self.by)
+        if self.group:
             dataset.filter(self.by, Choice.model_validate(self.group))
+        elif not self._of_takers:
+            raise ValueError(text.name_the_group(self.by))
         return self
 
 
-def measure(scope: Scope, options: ItemBiasOptions) -> Measurement[Facts]:
+def measure(scope: Scope, options: ItemBiasOptions) -> Measurement[Any]:
+    if options.of_takers:
+        return takers.measure(scope, options.by, options.group)
     group = scope.dataset.filter(options.by, Choice.model_validate(options.group))
     inside = group.passes(scope.item_labels(options.by))
     seen = ~np.isnan(scope.matrix)
@@ -96,6 +113,7 @@ CHECK = Check(
     measure=measure,
     unit="score",
     bar=WITHIN_MARGIN,
+    draft=takers.drafted,
     exposure=Exposure(either_end, together=True),
     outlasts_failures=True,
     **text.WORDS,

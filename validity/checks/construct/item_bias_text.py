@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from validity.checks.construct import item_bias_takers_text as takers
 from validity.checks.core.measurement import Untested
 from validity.checks.core.wording import Found, Wording, Words, between, items_to_settle
 from validity.problems import counted, listed
@@ -44,7 +46,18 @@ def too_few_share(by: str, group: Sequence[str]) -> Untested:
     )
 
 
-def describe(result: Found[Facts]) -> Wording:
+def name_the_group(by: str) -> str:
+    return (
+        f"`{by}` does not have one value for each system. To test a group of items, name its "
+        "value under `group`."
+    )
+
+
+def describe(result: Found[Any]) -> Wording:
+    return takers.describe(result) if result.options.of_takers else _of_items(result)
+
+
+def _of_items(result: Found[Facts]) -> Wording:
     facts, unit = result.facts, result.unit
     changes, named = facts.changes, _whose(facts.by, facts.group)
     # Between two systems the changes mirror each other: name the one that the group helps.
@@ -90,9 +103,11 @@ def describe(result: Found[Facts]) -> Wording:
 
 
 WORDS = Words(
-    question="Does one group of items favour some systems over others?",
+    question="Do some items favour some systems, or one group of takers, over others?",
     assumes=lambda options: (
-        f"Leaving out the items {_whose(options.by, options.group)} moves no system's lead by "
+        takers.assumes(options.by)
+        if options.of_takers
+        else f"Leaving out the items {_whose(options.by, options.group)} moves no system's lead by "
         "more than the margin."
     ),
     statistic="largest change in a system's lead when the group is left out",
@@ -101,6 +116,7 @@ WORDS = Words(
     "bounded-mean intervals honour `cluster`, and are combined by Newcombe's method. Support "
     "needs every change within the margin, also with unscored and missing results all at one end "
     "of the scale, and all at the other. Refutation needs one beyond it after "
-    "Bonferroni's correction.",
+    "Bonferroni's correction. Between groups of takers, the statistic is the largest gap on an "
+    "item among those with like totals, and its limit 15% of the scale, or 10% at high stakes.",
     describe=describe,
 )

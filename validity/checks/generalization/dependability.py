@@ -14,13 +14,16 @@ from validity.checks.core.check import Check, as_it_is
 from validity.checks.core.measurement import Bar, Measurement, Outlook, Table
 from validity.checks.core.options import Column, Options
 from validity.checks.generalization import dependability_text as text
+from validity.checks.generalization.dependability_alpha import Reliability, reliability_of
 from validity.checks.generalization.dependability_text import Facts
+from validity.data.families import families_of
 from validity.data.scope import Scope
 from validity.data.spec import Some
 from validity.record import Chart
 from validity.stats.anova import TooSparse
 from validity.stats.arrays import Codes, Floats, combine, compact, group_means, per_group, ratio
 from validity.stats.effects import Interval
+from validity.stats.families import degrees_of_freedom
 from validity.stats.gstudy import REPEAT, GStudy, clustered_g, g_study
 from validity.stats.planning import MOST_GROWTH, POWER, more_needed
 
@@ -69,6 +72,10 @@ def measure(scope: Scope, options: DependabilityOptions) -> Measurement[Facts]:
         study = g_study(values, factors)
     except TooSparse:
         raise text.too_sparse() from None
+    families, systems_df = families_of(scope), math.inf
+    if related := families.max() + 1 < len(families):
+        systems_df = degrees_of_freedom(families)
+        study = study.with_systems_df(systems_df)
     cluster = scope.dataset.spec.cluster
     clustered = cluster is not None and cluster in factors
     # Only the reference variant enters the score, however many were probed.
@@ -87,7 +94,7 @@ def measure(scope: Scope, options: DependabilityOptions) -> Measurement[Facts]:
         and not (study.squares.balanced or options.absolute)
     ):
         scored = (~np.isnan(scope.matrix)).any(axis=0)
-        statistic = clustered_g(scope.matrix[:, scored], compact(clusters[scored])[0])
+        statistic = clustered_g(scope.matrix[:, scored], compact(clusters[scored])[0], systems_df)
         interval = text.CLUSTER_TOTALS
 
     if statistic.low == statistic.high:  # no width says that nothing is known, not everything
@@ -103,10 +110,12 @@ def measure(scope: Scope, options: DependabilityOptions) -> Measurement[Facts]:
 
     run = next((factor for factor in (REPEAT, "run") if factor in study.sizes), None)
     present_runs = round(study.sizes[run]) if run else None
+    more = partial(_cheapest_addition, design, scope.item_count)
+    classical = reliability_of(scope) if len(factors) == 2 else None
     return Measurement(
         statistic,
-        Facts(options.absolute, sampled, partial(_cheapest_addition, design, scope.item_count)),
-        _tables(scope, design),
+        Facts(options.absolute, sampled, more, classical),
+        _classical_table(scope, classical) | _tables(scope, design),
         [
             Chart(kind="bars", title=text.SOURCES, table="components", x="share", y="source"),
             Chart(
@@ -121,7 +130,7 @@ def measure(scope: Scope, options: DependabilityOptions) -> Measurement[Facts]:
         reservations=[text.OWN_ITEMS] if "system" in study.parents["item"] else [],
         outlook=Outlook(project, present_runs),
         label=text.PHI if options.absolute else None,
-        method=text.method(facets, study.squares.method, interval),
+        method=text.method(facets, study.squares.method, interval, related=bool(related)),
     )
 
 
@@ -169,6 +178,22 @@ def _observations(
 
 def _name(factor: str) -> str:
     return "run" if factor == REPEAT else factor
+
+
+def _classical_table(scope: Scope, found: Reliability | None) -> dict[str, Table]:
+    if found is None:
+        return {}
+    columns = {
+        "systems": [len(scope.systems)],
+        "items": [scope.item_count],
+        "alpha": [found.alpha],
+        "sem": [found.sem / scope.width if scope.scale else None],
+        "sem of a score": [found.sem],
+        "sem in marks": [found.marks],
+    }
+    if scope.scale == (0, 1):  # it would only repeat `sem`
+        del columns["sem of a score"]
+    return {"reliability": Table(text.RELIABILITY, columns, {"sem": "share"})}
 
 
 def _tables(scope: Scope, design: Design) -> dict[str, Table]:

@@ -1,14 +1,21 @@
 """The words of `dependability`."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from validity.argument import plans
 from validity.checks.core.measurement import Untested
 from validity.checks.core.wording import Found, Remedy, Wording, Words
+from validity.checks.generalization.dependability_alpha import Reliability, reliability_of
+from validity.data.scope import Scope
 from validity.problems import InputError, Problem, counted, listed, quoted
-from validity.record import figure
+from validity.record import amount, figure, fixed
 
+RELIABILITY = (
+    "Cronbach's alpha, and the standard error of measurement (sem) as a share of the scale. About "
+    "two scores in three lie within one sem of where many more items would put them"
+)
 COMPONENTS = "Variance components"
 SOURCES = "Where the variance of a single result comes from"
 DESIGNS = "The coefficient with other designs"
@@ -18,6 +25,7 @@ OWN_ITEMS = "The systems ran different items, which `dependability` takes to be 
 FELDT = "Feldt's interval"
 PIVOT = "a generalized pivot"
 CLUSTER_TOTALS = "Feldt's interval on cluster totals, with Bell-McCaffrey degrees of freedom"
+_A_CLASS = 10
 _SCOPE = (
     "It speaks of the systems audited: one very weak system raises it without separating the "
     "leaders."
@@ -30,6 +38,7 @@ class Facts:
     sampled: str  # the factor that grows when items are added
     # The further levels of each factor that would clear a threshold, if any would.
     more: Callable[[float], dict[str, int] | None]
+    classical: Reliability | None
 
 
 def one_item() -> Untested:
@@ -62,8 +71,26 @@ def design(factor: str, levels: int) -> str:
     return f"{factor} × {levels}"
 
 
-def method(facets: list[str], estimator: str, interval: str) -> str:
-    return f"A G-study over {listed(['items', *facets])}, by {estimator}, with {interval}. {_SCOPE}"
+def method(facets: list[str], estimator: str, interval: str, *, related: bool) -> str:
+    study = f"A G-study over {listed(['items', *facets])}, by {estimator}, with {interval}."
+    return f"{study}{' Its degrees of freedom count families, not systems.' * related} {_SCOPE}"
+
+
+def reliability(scope: Scope, found: Reliability) -> str:
+    sem = amount(found.sem, scope.unit)
+    if found.marks is not None:
+        total = figure(scope.width * scope.item_count, "number")
+        sem += f", or {figure(found.marks, 'number')} marks out of {total}"
+    alpha = "undefined" if math.isnan(found.alpha) else fixed(found.alpha, 3)
+    error = f"the standard error of measurement is {sem}"
+    return f"Reliability (Cronbach's alpha) is {alpha}, and {error}."
+
+
+def of_a_mark_sheet(scope: Scope) -> list[str]:
+    """For the first screen, where the takers are many: a teacher looks for this first."""
+    sheet = scope.dataset.spec.layout == "by-system" or len(scope.systems) >= len(scope.items)
+    found = reliability_of(scope) if sheet and len(scope.systems) >= _A_CLASS else None
+    return [reliability(scope, found)] if found else []
 
 
 def describe(result: Found[Facts]) -> Wording:
@@ -78,6 +105,8 @@ def describe(result: Found[Facts]) -> Wording:
         f"About {share} of the {what} is real: as a coefficient ({name}), that is "
         f"{result.found}, and {result.limit} is needed."
     )
+    if classical := result.facts.classical:
+        summary += f" {reliability(result.scope, classical)}"
     if result.supported:
         return Wording(summary)
     low = result.statistic.low or 0
@@ -111,6 +140,7 @@ WORDS = Words(
     "like these.",
     statistic="generalizability coefficient G",
     method="A G-study of systems, items and the other facets, crossed or nested as the data show. "
-    f"G gets Feldt's interval where that is exact, and otherwise a generalized pivot. {_SCOPE}",
+    f"G gets Feldt's interval where that is exact, and otherwise a generalized pivot. "
+    f"Where only items are sampled, G is Cronbach's alpha: see the table `reliability`. {_SCOPE}",
     describe=describe,
 )

@@ -49,7 +49,13 @@ def item_analysis(scope: Scope, choices: str | None, expected: str) -> Analysis:
         columns |= {"key": _keys(scope, choices, expected)} | picked
         units |= dict.fromkeys(picked, "share")
     order = np.lexsort((correlation, ~clear))
-    title = text.items_title(scaled=bool(scope.scale), slopes=bool(model))
+    needed = {
+        text.CORRELATIONS: FEWEST_SYSTEMS,
+        text.FLAGS: MANY_SYSTEMS,
+        text.SLOPES: _SYSTEMS_FOR_2PL,
+    }
+    wanting = {what: count for what, count in needed.items() if len(matrix) < count}
+    title = text.items_title(scaled=bool(scope.scale), slopes=bool(model), wanting=wanting)
     tables = {
         "items": Table(title, {n: c[order] for n, c in columns.items()}, units, most=_MOST_ROWS)
     }

@@ -15,6 +15,7 @@ RANKS = "Scores and ranks with the doubtful items left out"
 CURVE = "Where on the scale the benchmark measures well: the higher, the finer it separates"
 INFORMATION = "Information at each ability, and the score expected there (2PL model)"
 FIT = "The fit of the two-parameter logistic (2PL) model"
+CORRELATIONS, FLAGS, SLOPES = "Correlations", "Flags for reversed items", "Slopes (2PL)"
 REVERSED, NEGATIVE, CONSTANT = "reversed", "negative, perhaps by chance", "same for all"
 
 
@@ -49,7 +50,8 @@ class Facts:
     analysis: Analysis
 
 
-def items_title(*, scaled: bool, slopes: bool) -> str:
+def items_title(*, scaled: bool, slopes: bool, wanting: Mapping[str, int]) -> str:
+    """`wanting` gives the systems needed for what the table lacks."""
     mean = (
         "the share of the marks earned, so an easy item's is high" if scaled else "the mean score"
     )
@@ -57,6 +59,7 @@ def items_title(*, scaled: bool, slopes: bool) -> str:
     return (
         f"Every item, the most doubtful first. Difficulty is {mean}. The item-rest correlation is "
         f"positive where those who do well on the other items do well on this one.{slope}"
+        + "".join(f" {what} need {count} systems." for what, count in wanting.items())
     )
 
 
@@ -73,9 +76,8 @@ def _behaviour(analysis: Analysis) -> list[str]:
         )
     if best := analysis.precision:
         said.append(
-            f"The items separate best at scores near {amount(best.peak, best.unit)}, and give at "
-            f"least half as much information from {figure(best.low, best.unit)} to "
-            f"{figure(best.high, best.unit)}."
+            f"The test measures best at scores near {amount(best.peak, best.unit)}, and at least "
+            f"half as well from {figure(best.low, best.unit)} to {figure(best.high, best.unit)}."
         )
     return said
 
