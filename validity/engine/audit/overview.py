@@ -7,6 +7,7 @@ from validity.checks.core.human_labels import human_labels
 from validity.checks.core.human_labels_text import beside_the_scores
 from validity.checks.core.measurement import Untested
 from validity.checks.core.recording import number, scoring_of
+from validity.checks.generalization.dependability_text import of_a_mark_sheet
 from validity.checks.score.signs.sign import Sighting
 from validity.data.scope import Scope
 from validity.engine.audit import overview_text as text
@@ -51,6 +52,7 @@ def summary_of(
     if not shows and scores[0].best_rank:
         shows.append(text.who_leads(scope, scores, labels))
     shows += [beside_the_scores(labels, scope.systems)] if labels else []
+    shows += [] if signs else of_a_mark_sheet(scope)
     return DataSummary(
         name=dataset.name,
         fingerprint=dataset.fingerprint[:FINGERPRINT_DIGITS],
