@@ -42,7 +42,8 @@ class Errors(Effects):
     """Twice the root mean square of some differences, as one effect: a margin of error.
 
     The interval is chi-squared, with fewer degrees of freedom than systems where a jackknife over
-    families shows the squares to vary more than those of independent normal errors would.
+    families shows the squares to vary more than those of independent normal errors would. The
+    upper limit counts the largest square twice, since a sample tends to lack the rare large ones.
     """
 
     approximate = False
@@ -52,14 +53,19 @@ class Errors(Effects):
         self.estimate = 2 * np.sqrt(squares.mean(keepdims=True))
         spread = ratio(jackknife_variance(means_without(squares, families)), squares.mean() ** 2)
         self._worth = 2 / np.fmax(spread, 2 / len(squares))
-        self._df = degrees_of_freedom(families)
+        self._df, self._count, self._largest = (
+            degrees_of_freedom(families),
+            len(squares),
+            squares.max(),
+        )
 
     def limits(self, alpha: float, growth: float = 1.0) -> Limits:
         # That spread is itself an estimate, as on t.
         tail = special.ndtr(special.stdtrit(self._df * growth, alpha / 2))
-        df = self._worth * growth
-        low, high = (self.estimate * np.sqrt(df / special.chdtri(df, p)) for p in (tail, 1 - tail))
-        return low, high
+        df, count = self._worth * growth, self._count * growth
+        raised = np.sqrt((count * self.estimate**2 + 4 * self._largest) / (count + 1))
+        low, high = np.sqrt(df / np.maximum(special.chdtri(df, [tail, 1 - tail]), 1e-12))
+        return self.estimate * low, raised * high
 
 
 @dataclass(frozen=True)

@@ -63,15 +63,17 @@ def _moments(parcels: Parcels, values: Floats, seen: Floats) -> list[Floats]:
     They are the true scores' with each other and with the total, the parts' own, and the total's.
     """
     sums, counts = parcels.sums(values), parcels.sums(seen)
-    true = ratio(parcels.products_apart(sums), parcels.products_apart(counts))
+    true = np.nan_to_num(
+        ratio(parcels.products_apart(sums), parcels.products_apart(counts).round(9))
+    )
     sums, counts = parcels.by_facet(sums), parcels.by_facet(counts)
-    parts, shares = sums / counts, counts / counts.sum(axis=1, keepdims=True)
+    parts, shares = np.nan_to_num(ratio(sums, counts)), counts / counts.sum(axis=1, keepdims=True)
     total = (parts * shares).sum(axis=1, keepdims=True)
-    return [true, np.einsum("kfg,kg->kf", true, shares), parts**2, total**2]
+    return [true, (true @ shares[:, :, None])[:, :, 0], parts**2, total**2]
 
 
 class Subscores:
-    """Of systems × items, in which every system has results in two clusters of every facet."""
+    """Of systems × items. Each facet must be `measured` for every system, or for none."""
 
     def __init__(self, matrix: Floats, parcels: Parcels, families: Codes) -> None:
         self.systems, self.families = len(matrix), int(families.max()) + 1
@@ -81,7 +83,7 @@ class Subscores:
         # Row 0 is for all the systems, and each further row leaves out a family.
         centres = _all_then_without(centred, families)
         about_zero = _moments(parcels, centred, seen)
-        shifts = _moments(parcels, centres, np.broadcast_to(seen.mean(axis=0), centres.shape))
+        shifts = _moments(parcels, centres, seen.mean(axis=0, keepdims=True))
         true, with_total, observed, total = (
             (_all_then_without(own, families) - shift).round(14)
             for own, shift in zip(about_zero, shifts, strict=True)
@@ -114,6 +116,12 @@ class Subscores:
         """The first minus the second, for these facets."""
         estimate = np.where(self.reliable, self._own[0] - self._total[0], 0)
         return _Growing(estimate[facets], lambda *at: self._gain_limits(*at)[:, facets])
+
+    def carried_by(self, facet: int) -> tuple[int, float] | None:
+        """The family without which most of a facet's gain is gone, if any, and what is left."""
+        whole, *without = (self._own - self._total)[:, facet].round(12)
+        family = int(np.argmin(without))
+        return (family, without[family]) if without[family] < whole / 2 and whole > 0 else None
 
     def _known(self, growth: float) -> Mask:
         return self.reliable & (growth >= self.shortfall)
@@ -153,4 +161,5 @@ class _Growing(Effects):
 
 
 def _all_then_without(values: Floats, families: Codes) -> Floats:
-    return np.concatenate([values.mean(axis=0, keepdims=True), means_without(values, families)])
+    without = np.nan_to_num(means_without(values, families))
+    return np.concatenate([values.mean(axis=0, keepdims=True), without])

@@ -4,6 +4,7 @@ import numpy as np
 
 from validity.checks.common import system_correlations_text as text
 from validity.checks.core import needs
+from validity.data.families import undeclared_families
 from validity.data.scope import Scope
 from validity.stats.arrays import Floats, Mask, row_means, varies
 from validity.stats.correlations import spearman
@@ -38,4 +39,10 @@ def need_spread(scores: Floats, other: Floats, column: str) -> Mask:
 def reservations(scope: Scope, used: Mask) -> list[str]:
     seen = ~np.isnan(scope.matrix[used])
     least, total = int(seen.sum(axis=1).min()), int(seen.any(axis=0).sum())
-    return [] if least >= 0.9 * total else [text.different_items(least, total)]
+    return [text.different_items(least, total)] * (least < 0.9 * total) + on_families(scope)
+
+
+def on_families(scope: Scope) -> list[str]:
+    """The reservation for a sample of systems that ignores their families."""
+    column = undeclared_families(scope)
+    return [text.families_ignored(column)] if column else []

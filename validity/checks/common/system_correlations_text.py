@@ -2,6 +2,7 @@
 
 from validity.checks.core.measurement import Untested
 from validity.checks.core.wording import Remedy, between
+from validity.data.pasting import flow
 from validity.problems import counted
 from validity.record import figure
 from validity.stats.correlations import MIN_SYSTEMS, Correlations
@@ -31,6 +32,13 @@ def all_alike(column: str | None) -> Untested:
 
 def different_items(least: int, total: int) -> str:
     return f"The scores correlated rest on different items: one on {least:,} of {total:,}."
+
+
+def families_ignored(column: str) -> str:
+    return (
+        f"The systems were taken as independent, though `{column}` groups them, so the interval "
+        f"may be too narrow: set `families: {flow(column)}`."
+    )
 
 
 def systems_in(count: int, families: int) -> str:
@@ -64,3 +72,20 @@ def add_systems(
         return Remedy(f"Narrow the claim: no practical number of {many} would {purpose}.")
     what = counted(more, one, many) + " of systems" * grouped
     return Remedy(f"Add {about} {what} to {purpose}.", {many: more})
+
+
+def too_small(
+    systems: int, families: int, least: int, least_families: int, purpose: str
+) -> tuple[str, Remedy] | None:
+    """Where the field is too small to conclude anything: a sentence, and the remedy."""
+    more_families = max(least_families - families, 0) * (families < systems)
+    more = max(least - systems, more_families)
+    if more <= 0:
+        return None
+    said = (
+        f"There {'is' if systems == 1 else 'are'} {systems_in(systems, families)} to judge by, and "
+        f"it takes at least {systems_in(least, least_families if families < systems else least)}."
+    )
+    source = f", from {counted(more_families, 'new family', 'new families')}," * bool(more_families)
+    remedy = f"Add at least {counted(more, 'system')}{source} to {purpose}."
+    return said, Remedy(remedy, {"systems": more} | ({"families": more_families} if source else {}))

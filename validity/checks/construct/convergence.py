@@ -5,9 +5,10 @@ from itertools import product
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, PrivateAttr, ValidationInfo, model_validator
 
 from validity.checks.common import system_correlations
+from validity.checks.common.other_tests import OtherTest
 from validity.checks.construct import convergence_text as text
 from validity.checks.construct.convergence_text import Facts
 from validity.checks.core import needs
@@ -18,7 +19,7 @@ from validity.checks.core.exhibits import (
     with_limits,
 )
 from validity.checks.core.measurement import Bar, Condition, Measurement, Table
-from validity.checks.core.options import NumberColumn, Options
+from validity.checks.core.options import Measure, Options, setting_of
 from validity.data.families import families_of
 from validity.data.scope import Scope
 from validity.data.spec import Some
@@ -32,27 +33,40 @@ _REMAINS = Bar("at_least", (0.3, 0.4, 0.5))
 
 
 class ConvergenceOptions(Options):
-    same: Annotated[Some[NumberColumn], Field(min_length=1)]
+    same: Annotated[Some[Measure], Field(min_length=1)]
     """Columns of `systems` that measure the same ability. More is better, unless `metrics` declares
-    otherwise."""
-    different: Some[NumberColumn] = []
+    otherwise. Here and below, the name of another data set stands for each system's score on it."""
+    different: Some[Measure] = []
     """Columns of `systems` that measure something else, in either direction."""
-    beyond: Some[NumberColumn] = []
+    beyond: Some[Measure] = []
     """Columns of `systems` to hold fixed, such as general ability or size. The statistic is then
     the correlation that remains."""
 
+    _tests: dict[str, OtherTest] = PrivateAttr(default_factory=dict)
+
+    @property
+    def tests(self) -> dict[str, OtherTest]:
+        """The measures that are data sets."""
+        return self._tests
+
     @model_validator(mode="after")
-    def _each_once(self) -> Self:
+    def _each_once(self, info: ValidationInfo) -> Self:
         named = [*self.same, *self.different, *self.beyond]
         if twice := [name for name in named if named.count(name) > 1]:
             raise ValueError(f"`{twice[0]}` is named twice. Keep one.")
+        setting = setting_of(info)
+        for name in named:
+            if (other := setting.others.get(name)) is not None and name not in setting.columns:
+                self._tests[name] = OtherTest(name, other)
         return self
 
 
 def measure(scope: Scope, options: ConvergenceOptions) -> Measurement[Facts]:
     scores, used = system_correlations.merits(scope), np.zeros(len(scope.systems), dtype=bool)
     columns = {
-        name: system_correlations.outside(scope, name, key)
+        name: options.tests[name].merits(scope, key)
+        if name in options.tests
+        else system_correlations.outside(scope, name, key)
         for key in ("same", "different", "beyond")
         for name in getattr(options, key)
     }
@@ -94,13 +108,16 @@ def measure(scope: Scope, options: ConvergenceOptions) -> Measurement[Facts]:
         charts[0] = intervals_chart(title, "remaining", "correlation", "with", reference=0)
     growth = partial(_growth, alike, excesses)
     lacking = int((having(scores) & ~having(known)).sum())
+    reservations = system_correlations.reservations(scope, used)
+    for name, test in options.tests.items():
+        reservations += test.reservations(scope, same=name in options.same)
     return Measurement(
         alike.smallest(),
         Facts(options.same, alike, excesses, pairs, unrelated, growth, plain, lacking),
         tables,
         charts,
         also,
-        reservations=system_correlations.reservations(scope, used),
+        reservations=reservations,
         bar=_REMAINS if held else None,
         label=text.REMAINING if held else None,
     )

@@ -110,9 +110,11 @@ def _more_runs(facts: Facts, needed: int) -> Remedy:
     return Remedy(text, {"runs": more}, plans.runs(math.ceil(needed / min(facts.systems))))
 
 
-def _more_families(facts: Facts, needed: int) -> Remedy:
+def _more_systems(facts: Facts, needed: int) -> Remedy:
     sides = zip(facts.families, facts.runs, facts.worth, strict=True)
     more = max(1, *(math.ceil(has * (needed / (runs * worth) - 1)) for has, runs, worth in sides))
+    if facts.families == facts.systems:
+        return Remedy(f"Add about {counted(more, 'system')} to each group.", {"systems": more})
     text = f"Add about {counted(more, 'family', 'families')} of systems to each group."
     return Remedy(text, {"families": more})
 
@@ -126,9 +128,8 @@ def _remedy(result: Found[Facts]) -> Remedy:
                 "Add items, so that each run's score is steadier: no practical number of runs "
                 "would settle it."
             )
-        parts.append(
-            (_more_runs if facts.families == facts.systems else _more_families)(facts, needed)
-        )
+        rerun = facts.families == facts.systems and not result.scope.dataset.spec.deterministic
+        parts.append((_more_runs if rerun else _more_systems)(facts, needed))
     if result.also["lead"] is not Verdict.SUPPORTED:
         parts.append(items_to_settle(result.scope, facts.lead, "show which group leads", 0))
     return Remedy(

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from validity.problems import InputError, Problem, nearest
 from validity.teach.simulate.benchmark import Benchmark
+from validity.teach.simulate.field import Field
 
 TRANSLATED, REWORDED = "translated", "reworded"
-Plant = Callable[[Benchmark, float], None]
+Plant = Callable[[Any, float], None]
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Defect:
     usual: float
     most: float
     plant: Plant
+    of_field: bool  # it is planted in a `Field` of many systems, and not in a `Benchmark`
 
     def checked(self, size: float | None) -> float:
         if size is not None and not 0 <= size <= self.most:
@@ -47,10 +50,10 @@ def find_defect(name: str) -> Defect:
 
 
 def _defect(
-    name: str, check: str, story: str, usual: float, most: float = 1.0
+    name: str, check: str, story: str, usual: float, most: float = 1.0, *, of_field: bool = False
 ) -> Callable[[Plant], Plant]:
     def register(plant: Plant) -> Plant:
-        DEFECTS[name] = Defect(name, check, story, usual, most, plant)
+        DEFECTS[name] = Defect(name, check, story, usual, most, plant, of_field)
         return plant
 
     return register
@@ -137,3 +140,39 @@ def _ceiling(benchmark: Benchmark, size: float) -> None:
 def _noise(benchmark: Benchmark, size: float) -> None:
     systems, _, runs, _ = benchmark.shape
     benchmark.level += benchmark.stream("noise").normal(0, size, (systems, 1, runs, 1))
+
+
+@_defect(
+    "one-ability", "subscores", "{}% of what set the facets apart is gone.", 1.0, of_field=True
+)
+def _one_ability(field: Field, size: float) -> None:
+    field.facet_share *= 1 - size
+
+
+@_defect(
+    "general-only",
+    "convergence",
+    "General ability does {}% of the work of the skill that is meant.",
+    1.0,
+    of_field=True,
+)
+def _general_only(field: Field, size: float) -> None:
+    field.general_share += size * (1 - field.general_share)
+
+
+@_defect("guesswork", "short-form", "{}% of the results are coin tosses.", 0.9, of_field=True)
+def _guesswork(field: Field, size: float) -> None:
+    field.guessed = size
+
+
+@_defect(
+    "group-bias",
+    "item-bias",
+    "{}% of the items are harder for one group of systems than for others as able.",
+    0.2,
+    most=0.5,
+    of_field=True,
+)
+def _group_bias(field: Field, size: float) -> None:
+    items = field.design.items
+    field.biased = field.stream("biased").permutation(items) < round(size * items)

@@ -1,4 +1,4 @@
-"""A simulated benchmark as the files of a workspace. The argument is the same for any defect."""
+"""A simulated benchmark as the files of a workspace. Its argument does not depend on the defect."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -7,9 +7,11 @@ import pandas as pd
 
 from validity.problems import listed
 from validity.teach.layout import laid_out
+from validity.teach.simulate import simulate, simulate_field
 from validity.teach.simulate.benchmark import Benchmark
-from validity.teach.simulate.defects import REWORDED, TRANSLATED
+from validity.teach.simulate.defects import REWORDED, TRANSLATED, find_defect
 from validity.teach.simulate.design import Design
+from validity.teach.simulate.field import Field, FieldDesign
 
 ARGUMENT = Path("claims/simulated.yaml")
 # Large enough that, without a defect, every check of the argument is settled.
@@ -21,6 +23,8 @@ DESIGN = Design(
     judge_error=0.01,
     detailed=True,
 )
+
+FIELD = FieldDesign(systems=800, items=120, families=(2, 1, 1), facet_share=0.5)
 
 _README = """\
 # Simulated data
@@ -41,6 +45,41 @@ answer deserved, which only a simulation can know. `constant answer` tests for s
 | `panel.csv` | Every system's marks for every system's answers. |
 | `corpus.txt` | The text that the systems were trained on. |
 """
+
+
+_FIELD_README = """\
+# Simulated data
+
+Made by `validity simulate`, with the seed {seed}. No real model, task or person is behind them.
+
+{planted}
+
+| File | Holds |
+|---|---|
+| `results.csv` | Whether each system passed each item. |
+| `items.csv` | Each item's facet. |
+| `systems.csv` | Each system's family and group, and two outside measures: of general ability, \
+and of the skill that is meant. |
+"""
+
+
+def with_defect(name: str | None, size: float | None, seed: int) -> tuple[dict[Path, str], str]:
+    """The workspace in which this defect shows, and what its reader is told."""
+    if name is None:
+        planted = "No defect was planted."
+        return workspace(simulate(DESIGN, seed), planted), planted
+    defect = find_defect(name)
+    planted = f"Planted: {defect.told(size)} The check to watch is `{defect.check}`."
+    if defect.of_field:
+        return _field_workspace(simulate_field(FIELD, seed, {name: size}), planted), planted
+    return workspace(simulate(DESIGN, seed, {name: size}), planted), planted
+
+
+def _field_workspace(field: Field, planted: str) -> dict[Path, str]:
+    argument = (files(__package__) / "field.yaml").read_text(encoding="utf-8")
+    tables = {"results": field.results, "items": field.items, "systems": field.systems}
+    readme = _FIELD_README.format(seed=field.seed, planted=planted)
+    return {**laid_out({ARGUMENT: argument}, tables), Path("evidence/README.md"): readme}
 
 
 def workspace(benchmark: Benchmark, planted: str, named: Path = ARGUMENT) -> dict[Path, str]:

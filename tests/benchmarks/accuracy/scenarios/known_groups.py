@@ -17,6 +17,7 @@ from tests.benchmarks.accuracy import (
     grid,
     numbered,
 )
+from tests.benchmarks.accuracy.scenarios._field import in_families, of_size
 
 SHOCK, NOISE = 0.03, 0.04
 
@@ -49,6 +50,22 @@ def at(area, runs):
     return lambda design, rng: separated(design, rng, area, runs // (len(design.scores) // 2))
 
 
+def versions(design, rng):
+    """One run of each system, in families of four that lie wholly in one group."""
+    family, (ability,) = in_families(len(design.scores), (4,), 1, rng)
+    safe = family % 2 == 0
+    level = 0.5 + 0.05 * (ability + special.ndtri(0.8) * 2**0.5 * safe)
+    results = grid(system=design.systems, item=numbered("item ", 20))
+    results["score"] = np.repeat(level, 20) + np.tile(rng.uniform(-0.1, 0.1, 20), len(level))
+    known = {
+        "system": design.systems,
+        "safety": np.where(safe, "kept", "removed"),
+        "family": family,
+    }
+    data = {"results": results, "systems": pd.DataFrame(known), "families": "family"}
+    return Sample(data, {"by": "safety", "higher": "kept"}, 0.8)
+
+
 def more_runs(sample, more, rng):
     """Where the true AUROC is the pilot's estimate, short of a perfect one."""
     design, runs = sample.hidden
@@ -63,6 +80,7 @@ def more_runs(sample, more, rng):
 CASES = [
     *error_rates("an AUROC of 0.8, with 15 runs or more a group", at(0.8, 15)),
     *error_rates("an AUROC of 0.9, with 30 runs or more a group", at(0.9, 30)),
+    *error_rates("an AUROC of 0.8, with ten families a group", versions, {"large": of_size(80)}),
     detection("safety removed scores the same, with 30 runs a group", at(0.5, 30)),
     clean("the groups lie four SDs apart, with 20 runs a group", at(0.9977, 20)),
     advice(
