@@ -132,6 +132,21 @@ THREATS = {
             "Run systems known to differ in the ability (`check: known-groups`), or compare with "
             "other measures of it (`check: convergence`).",
         ),
+        # Only a claim on sub-scores, or on a short form, is open to these two.
+        Threat(
+            "redundant-subscores",
+            {},
+            "sub-scores that repeat the total",
+            "Each sub-score says something that the total does not.",
+            "Label each item with its part (column `facet`), and add `check: subscores`.",
+        ),
+        Threat(
+            "lossy-short-form",
+            {},
+            "what a short form loses",
+            "A part of the items gives the same scores, in the same order, as all of them.",
+            "Run many systems on all the items, and add `check: short-form`.",
+        ),
         Threat(
             "item-sampling",
             {"generalization": "low"},

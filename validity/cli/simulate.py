@@ -27,8 +27,8 @@ def command(
     list_defects: Annotated[bool, typer.Option("--list", help="Show the defects.")] = False,
 ) -> None:
     """Write a simulated benchmark with its argument, and a known defect in it."""
-    from validity.teach.simulate import DEFECTS, simulate
-    from validity.teach.simulate.workspace import ARGUMENT, DESIGN, workspace
+    from validity.teach.simulate import DEFECTS
+    from validity.teach.simulate.workspace import ARGUMENT, with_defect
 
     if list_defects:
         for known in DEFECTS.values():
@@ -36,12 +36,8 @@ def command(
         return
     if defect is None and size is not None:
         raise InputError(Problem("`--size` is the size of a defect.", "Add `--defect NAME`."))
-    benchmark = simulate(DESIGN, seed, {} if defect is None else {defect: size})
-    planted = "No defect was planted."
-    if defect is not None:
-        chosen = DEFECTS[defect]
-        planted = f"Planted: {chosen.told(size)} The check to watch is `{chosen.check}`."
+    files, planted = with_defect(defect, size, seed)
     folder = folder or Path(f"simulated-{defect or 'clean'}")
-    write_new({folder / path: text for path, text in workspace(benchmark, planted).items()})
+    write_new({folder / path: text for path, text in files.items()})
     output.say(f"Wrote a simulated benchmark to {folder.as_posix()}. {planted}")
     output.say(f"Next: cd {shlex.quote(folder.as_posix())} && validity audit {ARGUMENT.as_posix()}")

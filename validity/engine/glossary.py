@@ -7,7 +7,7 @@ from validity.argument.threats import MEASURED_ONLY, STAGE_SAYS, THREATS, Threat
 from validity.checks.core.check import AnyCheck
 from validity.checks.registry import check_names, find_check
 from validity.problems import InputError, Problem, listed, quoted, suggest
-from validity.record import STAKES, Stage, Verdict, figure
+from validity.record import MISREADING, STAKES, Stage, Verdict, figure
 
 _VERDICTS = {
     Verdict.SUPPORTED: "The whole 95% interval is on the good side of the threshold. A claim is "
@@ -123,7 +123,8 @@ def _threat_page(threat: Threat) -> Page:
     entries = {
         "Owed by": f"{owed[0].upper()}{owed[1:]}, and by any claim that presupposes it."
         if owed
-        else "No claim, so it is never a gap. Evidence against it is a reservation on any claim.",
+        else "No claim, so it is never a gap."
+        + " Evidence against it is a reservation on any claim." * (threat.name == MISREADING),
         "Answered by": f"{listed(checks or ['A `requirement` with `answers`'], 9)}. {testimony}",
         "What to do": threat.remedy,
     }

@@ -122,6 +122,7 @@ class Assessment:
             verdict=self._as_scored(measured, stakes),
             main=self._main(measured, stakes),
             also={name: self._meets(measured, c, stakes) for name, c in measured.also.items()},
+            stakes=stakes,
         )
 
     def threshold(self, measured: Measurement[Any], stakes: Stakes) -> float:

@@ -1,6 +1,6 @@
 """The types of a check's options. Names are held to the data before any check runs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
@@ -27,6 +27,7 @@ class Setting:
     facets: list[str] | dict[str, float] | None = None
     chosen: str | None = None
     cited: Sequence[Entry] = ()  # the argument's other checks on this data set
+    others: Mapping[str, Dataset | None] = field(default_factory=dict)  # all its data sets
     systems: set[str] = field(default_factory=set)
     variants: set[str] = field(default_factory=set)
     columns: list[str] = field(default_factory=list)
@@ -51,6 +52,12 @@ def _number_column(name: str, info: ValidationInfo) -> str:
     return column_key(name)
 
 
+def _measure(name: str, info: ValidationInfo) -> str:
+    setting = setting_of(info)
+    is_column = setting.dataset is not None and setting.dataset.has(name)
+    return name if name in setting.others and not is_column else _number_column(name, info)
+
+
 def _known(name: str, column: str, setting: Setting, named: set[str]) -> str:
     if setting.dataset and name not in (known := names_of(setting.dataset.labels(column))):
         raise ValueError(f"There is no {column} `{name}`. {suggest(name, filter(None, known))}")
@@ -68,6 +75,8 @@ def _variant(name: str, info: ValidationInfo) -> str:
 
 Column = Annotated[Text, AfterValidator(_column)]
 NumberColumn = Annotated[Text, AfterValidator(_number_column)]
+# A column of numbers or, where there is none of that name, a data set of the argument.
+Measure = Annotated[Text, AfterValidator(_measure)]
 System = Annotated[Text, AfterValidator(_system)]
 Variant = Annotated[Label, AfterValidator(_variant)]
 

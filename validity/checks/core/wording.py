@@ -7,7 +7,7 @@ from typing import Any, Generic, TypedDict, TypeVar
 
 from validity.data.scope import Scope
 from validity.problems import counted
-from validity.record import Unit, Verdict, amount, figure
+from validity.record import Stakes, Unit, Verdict, amount, figure
 from validity.scoring import scores_of
 from validity.stats.effects import Effects, Interval
 from validity.stats.planning import growth_to_settle, more_needed
@@ -48,6 +48,7 @@ class Result(Generic[OptionsT, F]):
     verdict: Verdict
     main: Verdict  # of the statistic alone
     also: Mapping[str, Verdict]  # of each further condition
+    stakes: Stakes
 
     @property
     def supported(self) -> bool:

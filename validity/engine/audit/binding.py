@@ -71,7 +71,10 @@ def _bind_entries(
                 raise InputError(Problem(cause, suggest(data, argument.data), key=("data",)))
             if entry.check:
                 cited = argument.checks_on(data)
-                setting = Setting(dataset, reading.base, argument.facets, spec.choose, cited)
+                others = {name: reading.datasets.get(name) for name in argument.data}
+                setting = Setting(
+                    dataset, reading.base, argument.facets, spec.choose, cited, others
+                )
                 if link := link_entry(entry, key, setting, claim):
                     links[place] = link
             elif entry.data and dataset is not None:

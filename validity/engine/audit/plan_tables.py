@@ -18,6 +18,7 @@ _DESCRIBES: dict[str, Key] = {
     **dict.fromkeys(
         ("coverage", "workload", "item-quality", "contamination", "diversity"), "items"
     ),
+    **dict.fromkeys(("subscores", "short-form"), "items"),
     **dict.fromkeys(("reported-scores", "criterion", "known-groups", "convergence"), "systems"),
 }
 # The column that a check looks for by itself, unless this option names another.

@@ -9,13 +9,20 @@ from validity.data.scope import Scope
 from validity.record import Stage, Stakes, Verdict
 from validity.scoring import scores_of
 
-# Checks of the generalization stage that bear on other claims than `scores`.
+# Checks that bear on other claims than the one of their stage.
 _CLAIMS_OF = {
     "headroom": ["measures"],
     "ranking": ["order"],
     "dependability": ["order"],
     "comparison": ["leader"],
     "reruns": ["scores", "order", "leader"],
+    "subscores": ["parts"],
+    "short-form": ["shorter"],
+}
+# Drafted only where their check can be run. Each rests on `scores`.
+FURTHER: dict[str, tuple[Stage, str]] = {
+    "parts": ("generalization", "The score on each part says something that the total does not."),
+    "shorter": ("generalization", "Half the items or fewer would give the same scores and order."),
 }
 
 
@@ -54,5 +61,5 @@ def homes_of(assessment: Assessment, stakes: Stakes) -> list[str]:
         # Under `recorded` it would block every claim, while `measures` is untested in any draft.
         shown = assessment.outcome.tables and len(assessment.scope.systems) >= MANY_SYSTEMS
         return ["measures"] if check is item_quality.CHECK and shown else []
-    stages = {"score": ["recorded"], "generalization": _CLAIMS_OF.get(check.name, ["scores"])}
-    return stages.get(check.stage, ["measures"])
+    stages = {"score": ["recorded"], "generalization": ["scores"]}
+    return _CLAIMS_OF.get(check.name) or stages.get(check.stage, ["measures"])

@@ -9,6 +9,7 @@ from validity.checks.core.human_labels import human_labels
 from validity.data.cells import among, as_numbers, names_of, used
 from validity.data.columns import KEYS
 from validity.data.dataset import ERRORED, Dataset
+from validity.data.families import undeclared_families
 from validity.data.pasting import commas, flag, flow
 from validity.data.rows import Rows
 from validity.data.scope import Scope
@@ -17,6 +18,7 @@ from validity.data.tables.scoring_hints import mean_of_rates, rate_of, scoring_f
 from validity.problems import counted, quoted
 from validity.record import figure
 from validity.stats.arrays import Floats, Mask
+from validity.stats.correlations import MIN_SYSTEMS
 
 _LOOKED_AT = 500  # rows
 _MANY_SAMPLES = 8  # fewer are mostly reruns, to see the noise
@@ -39,7 +41,13 @@ class Hint:
 def hints_for(dataset: Dataset) -> list[Hint]:
     scope = Scope.of(dataset)
     of_scoring = [] if dataset.spec.scoring.method != "mean" else [_ratio, _corrected, _pass_at_k]
-    return [hint for look in (_own_failures, *of_scoring) for hint in look(scope)]
+    return [hint for look in (_own_failures, _families, *of_scoring) for hint in look(scope)]
+
+
+def _families(scope: Scope) -> list[Hint]:
+    column = undeclared_families(scope) if len(scope.systems) >= MIN_SYSTEMS else None
+    found = f"The column `{column}` seems to group versions of one model."
+    return [Hint(found, "families", column, flag("families", column))] if column else []
 
 
 def _scoring(found: str, scoring: Any) -> list[Hint]:
@@ -48,7 +56,9 @@ def _scoring(found: str, scoring: Any) -> list[Hint]:
 
 def _ratio(scope: Scope) -> list[Hint]:
     dataset = scope.dataset
-    others = [n for n in dataset.frame if n in dataset.given and n not in (*KEYS, *dataset.outcomes)]
+    others = [
+        n for n in dataset.frame if n in dataset.given and n not in (*KEYS, *dataset.outcomes)
+    ]
     if len(others) < 2 or not dataset.has("item"):
         return []
     first = dataset.frame.iloc[:_LOOKED_AT]

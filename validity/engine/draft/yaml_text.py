@@ -10,8 +10,9 @@ from validity.data.pasting import flow
 from validity.data.scope import Scope
 from validity.data.sources import name_of
 from validity.engine.audit.gaps import remedy_for
-from validity.engine.draft.claims import claims_for, homes_of
+from validity.engine.draft.claims import FURTHER, claims_for, homes_of
 from validity.engine.draft.hints import hints_for
+from validity.engine.draft.outside_measures import outside_measures
 from validity.engine.draft.results import Draft
 from validity.engine.schema import SCHEMA_FILE
 from validity.problems import listed
@@ -50,11 +51,15 @@ def draft_text(draft: Draft, data_dir: str | None = None) -> str:
     tried = [
         found for check in built_in().values() for found in draft.assessor.drafted(check, scope)
     ]
-    for name, (stage, says) in claims_for(scope).items():
-        lines += [f"  {name}:", f"    stage: {stage}", f"    says: {flow(says)}"]
-        lines += [] if stage == "score" else ["    rests_on: [recorded]"]
+    for name, (stage, says) in (claims_for(scope) | FURTHER).items():
         own = [(options, a) for options, a in tried if name in homes_of(a, draft.stakes)]
-        lines += _evidence(draft, stage, own)
+        if name in FURTHER and not own:
+            continue
+        beneath = "scores" if name in FURTHER else "recorded"
+        lines += [f"  {name}:", f"    stage: {stage}", f"    says: {flow(says)}"]
+        lines += [] if stage == "score" else [f"    rests_on: [{beneath}]"]
+        lines += _evidence(draft, stage, own, gaps=name not in FURTHER)
+        lines += outside_measures(scope) if name == "measures" else []
     lines += [
         "  # To argue for a choice, add a decision:",
         "  # adopt:",
@@ -70,7 +75,7 @@ def draft_text(draft: Draft, data_dir: str | None = None) -> str:
 
 
 def _evidence(
-    draft: Draft, stage: Stage, tried: list[tuple[dict[str, Any], Assessment]]
+    draft: Draft, stage: Stage, tried: list[tuple[dict[str, Any], Assessment]], *, gaps: bool
 ) -> list[str]:
     lines, answered = ["    evidence:"], set[str]()
     for written, assessment in tried:
@@ -79,7 +84,7 @@ def _evidence(
             lines += _comment("Here for its tables. Until it is tested, this claim is not.", 6)
         lines.append(f"      - check: {assessment.check.name}  # {assessment.check.question}")
         lines += [f"        {key}: {flow(value)}" for key, value in written.items()]
-    for threat in owed(stage, "medium"):
+    for threat in owed(stage, "medium") if gaps else []:
         if threat not in answered and THREATS[threat].stage == stage:
             remedy = remedy_for(threat, Scope.of(draft.dataset), draft.assessor)
             when = "" if threat in owed(stage, draft.stakes) else " at medium stakes"

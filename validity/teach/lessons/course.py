@@ -70,7 +70,13 @@ LESSONS = [
         evidence.two_rubrics,
         ("position-bias", "length-bias", "self-bias"),
     ),
-    Lesson(8, "The same evidence at higher stakes", "adopt", evidence.small_trial, tuple(DEFECTS)),
+    Lesson(
+        8,
+        "The same evidence at higher stakes",
+        "adopt",
+        evidence.small_trial,
+        tuple(name for name, defect in DEFECTS.items() if not defect.of_field),
+    ),
 ]
 
 
