@@ -36,7 +36,7 @@ def load_bare(
                 }
                 continue
             if not any(obstacle_to_joining(dataset, dataset.tables[LEVELS[k]], k) for k in keys):
-                return dataset, spec.model_copy(update=taken)
+                return dataset, spec.model_copy(update={**taken, "suite": dataset.spec.suite})
     # The tables are to blame for nothing, but may hold a column that the user named.
     raise min(reversed(errors), key=lambda error: len(error.problems))
 
@@ -54,7 +54,7 @@ def notes_on_tables(spec: DataSpec, base: Path) -> list[str]:
 def _offered(spec: DataSpec, base: Path, frames: Frames) -> Iterator[tuple[str, str]]:
     declared = [base / name for name in (spec.items, spec.systems) if name]
     beside = other_than(Sources(spec, base).beside(), declared)
-    absolute = all(Path(name).is_absolute() for name in spec.results or [])
+    absolute = all(Path(name).is_absolute() for name in spec.files)
     for key in LEVELS:
         paths = [path for path in beside if key_of(path) == key]
         if not paths or getattr(spec, key) or key in frames:

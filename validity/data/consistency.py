@@ -9,6 +9,7 @@ from validity.data.cells import among, column_key, names_of, used
 from validity.data.columns import KEYS
 from validity.data.dataset import Dataset
 from validity.data.pasting import paste_where
+from validity.data.suites import errors_of, has_errors
 from validity.problems import InputError, Problems, counted, listed, nearest, suggest
 from validity.stats.arrays import Mask, per_group
 
@@ -67,7 +68,7 @@ def check_groups(dataset: Dataset) -> None:
         groups = dataset.labels(column)
         own = per_group(items.codes, groups.codes, len(items.categories))
         wrong = (own[items.codes] != groups.codes) | among(groups, [""])
-        if not dataset.has("item"):
+        if not (dataset.has("item") or (spec.suite and key == "weights")):
             problems.add(
                 f"`{key}` groups items, but the results have none.", "Remove it.", key=(key,)
             )
@@ -95,11 +96,17 @@ def _in_several(dataset: Dataset, column: str) -> str | None:
 def check_counts(dataset: Dataset) -> None:
     if dataset.has("n") and not dataset.has("item"):
         counts = dataset.numbers("n")
-        if (wrong := ~((counts >= 1) & (counts == np.round(counts)))).any():
-            cause = "`n` is not a whole number of items."
-            raise InputError(
-                dataset.problem(cause, "Give every total its `n`.", int(wrong.argmax()))
-            )
+        if (wrong := (counts < 1) | (counts % 1 > 0)).any():
+            cause = f"`n` is {counts[wrong][0]:g}, which is not a whole number of items."
+            mend = "Correct it, or leave it blank if it is not known."
+            raise InputError(dataset.problem(cause, mend, int(wrong.argmax())))
+    if has_errors(dataset):
+        errors, scale = errors_of(dataset), dataset.metric(dataset.headline).scale
+        most = (scale[1] - scale[0]) / 2 if scale else np.inf
+        if (wrong := (errors < 0) | (errors > most)).any():
+            cause = f"`se` is {errors[wrong][0]:g}, which no standard error of this score can be."
+            mend = "Give it in the units of the score, or leave it blank if it is not known."
+            raise InputError(dataset.problem(cause, mend, int(wrong.argmax())))
 
 
 def notes_on_own_failures(dataset: Dataset) -> Iterator[str]:
@@ -115,7 +122,9 @@ def notes_on_oddities(dataset: Dataset) -> Iterator[str]:
         groups = names_of(used(dataset.labels(weights.by)))
         if unweighted := [name for name in groups if not weights.mix.get(name)]:
             yield f"`weights` gives {listed(unweighted)} no weight, so their items do not count."
-    if not dataset.has("item"):
+    if dataset.spec.suite:
+        yield f"Rows are taken as totals, each on the benchmark that `{dataset.spec.suite}` names."
+    elif not dataset.has("item"):
         yield ("No column `item`, so rows are taken as totals over the whole benchmark.")
     if dataset.has("cluster") and not dataset.spec.cluster:
         yield (
@@ -130,7 +139,8 @@ def notes_on_oddities(dataset: Dataset) -> Iterator[str]:
         if alike := [
             name for name, twice in zip(names, folded.duplicated(keep=False), strict=True) if twice
         ]:
-            yield (f"The {level}s {listed(alike)} differ only in letter case, and are kept apart.")
+            kind = "benchmark" if level == "item" and dataset.spec.suite else level
+            yield (f"The {kind}s {listed(alike)} differ only in letter case, and are kept apart.")
         if table := dataset.tables.get(level):
             known = set(names_of(table.labels(level)))
             if unlisted := [name for name in names if name not in known and name]:

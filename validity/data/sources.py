@@ -20,6 +20,7 @@ from validity.data.tables.formats import SUFFIXES, stem_of, suffix_of
 from validity.data.tables.frames import from_frame
 from validity.data.tables.input_table import InputTable
 from validity.data.tables.reading import read_results, read_table
+from validity.data.typed_rows import typed_table
 from validity.files import confined, sha256_of
 from validity.problems import InputError, Problem, Problems, listed, nearest
 from validity.record import Input
@@ -63,11 +64,15 @@ class Sources:
         if not self.spec.results:
             raise InputError(Problem("The data set names no results.", "Add `results: FILE`."))
         problems, matches, paths = Problems(), list[Path](), list[Path]()
-        for written in self.spec.results:
+        for written in self.spec.files:
             with problems.gather("results"):
                 every, results = self._matching(written)
                 matches, paths = matches + every, paths + results
         reading = Reading(passed_over=[path for path in matches if suffix_of(path) in SUFFIXES])
+        if len(self.spec.files) < len(self.spec.results):
+            with problems.gather("results"):
+                table, source = typed_table(self.spec.results)
+                reading += Reading([table], [source])
         logs = []
         for path in dict.fromkeys(paths):
             with problems.gather("results"):
@@ -84,7 +89,7 @@ class Sources:
     def beside(self) -> list[Path]:
         """The `items` and `systems` tables in the folders of the results."""
         paths: list[Path] = []
-        for written in self.spec.results or []:
+        for written in self.spec.files:
             with suppress(InputError):
                 paths += self._matching(written)[1]
         return tables_beside(paths)

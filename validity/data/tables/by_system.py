@@ -19,6 +19,7 @@ from validity.data.tables.mark_sheet import (
     summary_rows,
 )
 from validity.data.tables.naming import Origins, joined
+from validity.data.tables.suite_column import of_totals
 from validity.data.tables.typed_cells import refuse_annotated
 from validity.problems import InputError, counted, listed, quoted
 from validity.stats.arrays import Floats, Mask
@@ -34,6 +35,7 @@ def lengthened_by_system(
         cause = "`layout: by-system` needs a column per item, and none for `item` or `score`."
         raise InputError(table.problem(cause, "Remove `layout`, or check the header."))
     named = [*spec.design, *spec.where, *spec.metrics, spec.families, *KEYS, "status"]
+    named += of_totals(table) if spec.suite else []
     taken = {*map(column_key, named), *(name for theirs in sources.values() for name in theirs)}
     taken -= {"score"}
     if "system" not in table.frame:
@@ -66,7 +68,9 @@ def lengthened_by_system(
         item=stacked([constant(table.headers[key], size) for key in items]),
         score=stacked([table.labels(key) for key in items]),
     )
-    return replace(table, frame=long).noted(*_notes(table, columns)), sources, items
+    if spec.suite:
+        long[column_key(spec.suite)] = long["item"]
+    return replace(table, frame=long).noted(*_notes(table, columns, spec)), sources, items
 
 
 def _with_system(
@@ -130,11 +134,12 @@ def _with_full_marks(
     return replace(table, scale=(0.0, max(tops))) if floored and max(tops) > 0 else table
 
 
-def _notes(table: InputTable, columns: Columns) -> list[str]:
+def _notes(table: InputTable, columns: Columns, spec: DataSpec) -> list[str]:
     def written(keys: Collection[str]) -> str:
         return listed((table.headers[key] or key for key in keys), most=12)
 
-    notes = [f"{counted(len(columns.marks), 'column')} taken as items: {written(columns.marks)}."]
+    kind = "benchmarks" if spec.suite else "items"
+    notes = [f"{counted(len(columns.marks), 'column')} taken as {kind}: {written(columns.marks)}."]
     if columns.summaries:
         notes.append(f"{written(columns.summaries)} left out, as summing up the items.")
     if columns.attributes:

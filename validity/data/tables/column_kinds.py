@@ -36,6 +36,31 @@ _WORDS = {
     "group": r"task|benchmark|dataset|subset|subject|category|domain|suite|scenario|topic|과목",
     "split": r"split|metric|filter",
 }
+# These are whole names, without their case, spaces and underscores.
+SETTINGS = (
+    r"(n|k|num|numberof|no)?(few)?shots?(count|k)?|n(um)?(examples|demos|demonstrations)"
+    r"|(sampling|gen|generation)?temp(erature)?|top[pk]"
+    r"|max(new|output|completion|gen)?(tokens|toks|length|len)|(output)?tokens?(limit|budget|cap)"
+)
+_CONDITIONS = (
+    rf"{SETTINGS}|(system)?prompt(ing|template|style)?|template|cot|chainofthought|reasoning"
+    r"|(reasoning|thinking)?(effort|budget)|thinking|tools?(use)?|decoding|judge(model)?|retries"
+    r"|(scaffold|harness)(version)?|(benchmark|dataset|task)version|split|subset|metric|language"
+    r"|(eval|evaluation|test)?(settings?|conditions?|protocol|setup)|샷수?|(평가)?조건|프롬프트"
+)
+_BENCHMARK = (
+    r"(bench(mark)?|dataset|suite|eval|evaluation|testset|testsuite)s?(name)?"
+    r"|(벤치마크|데이터셋)명?"
+)
+
+
+def is_condition(column: str) -> bool:
+    """It says how a total was had, and two totals that differ in it measure different things."""
+    return re.fullmatch(_CONDITIONS, "".join(words_of(column))) is not None
+
+
+def is_benchmark(column: str) -> bool:
+    return re.fullmatch(_BENCHMARK, "".join(words_of(column))) is not None
 
 
 def is_prose(labels: Labels) -> bool:

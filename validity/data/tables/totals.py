@@ -28,8 +28,9 @@ def without_summary_rows(table: InputTable, spec: DataSpec) -> InputTable:
         words = [text for text in names_of(column) if text.casefold().rstrip(":") in TOTALS]
         named |= among(column, words)
         unnamed |= among(column, [""]) & (name in ("system", "item"))
-    totals = named & unnamed
-    if (doubtful := named & ~unnamed).any() and "score" in table.frame:
+    # An item may be called `mean`, but no benchmark is.
+    totals = named & (unnamed | bool(spec.suite))
+    if (doubtful := named & ~totals).any() and "score" in table.frame:
         if _sum_up_the_rest(table, spec, named, doubtful):
             totals |= doubtful
         else:

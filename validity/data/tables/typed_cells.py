@@ -45,12 +45,15 @@ def refuse_annotated(
 def _to_fill_in(rows: Sequence[Sequence[str]]) -> str:
     header = ["system", "benchmark", "score", "n", "se", "shots", "as_typed"]
     frame = pd.DataFrame(rows[:_MOST_ROWS], columns=header).map(lambda t: " ".join(t.split())[:80])
+    several = any(row[1] for row in rows)
+    frame = frame if several else frame.drop(columns="benchmark")
     lines = table_content(frame, Path("table.csv")).decode().splitlines()
     more = f"\nand {counted(len(rows) - _MOST_ROWS, 'more row')}" * (len(rows) > _MOST_ROWS)
     return (
         "Fill in this table, with every score on one scale and blanks for what is not known. `n` "
-        "is the number of items, and `se` one standard error, which a ± need not be. Save it as "
-        "CSV, and read it with `suite: benchmark` (`--suite benchmark`).\n\n"
+        "is the number of items, and `se` one standard error, which a ± need not be. Save it as CSV"
+        + ", and read it with `suite: benchmark` (`--suite benchmark`)" * several
+        + ".\n\n"
         + "\n".join(lines)
         + more
     )

@@ -11,6 +11,7 @@ from validity.data.tables.column_kinds import numbers_the_rows
 from validity.data.tables.input_table import InputTable
 from validity.data.tables.naming import Origins
 from validity.data.tables.spellings import whole_ids
+from validity.data.tables.suite_column import of_totals
 from validity.data.tables.totals import TOTALS
 from validity.problems import InputError, listed
 
@@ -30,6 +31,7 @@ def with_items(table: InputTable, sources: Origins) -> tuple[InputTable, Origins
 def lengthened(table: InputTable, spec: DataSpec, sources: Origins) -> tuple[InputTable, list[str]]:
     """With the columns that were taken as systems."""
     named = [*ALIASES, *spec.design, *spec.where, spec.cluster, spec.weights and spec.weights.by]
+    named += of_totals(table) if spec.suite else []
     kept = {*map(column_key, named), *(name for theirs in sources.values() for name in theirs)}
     values = spec.score_values
     rest = [name for name, written in table.headers.items() if name not in kept and written]
