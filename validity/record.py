@@ -253,6 +253,47 @@ class Strength(_Part):
     losses: int
 
 
+class Total(_Part):
+    """What one system reported on one benchmark. A skipped one has no estimate."""
+
+    system: str
+    benchmark: str
+    estimate: float | None
+    low: float | None
+    high: float | None
+    approximate: bool
+    items: int | None
+    se: float | None
+    conditions: dict[str, str]  # those that it states
+
+
+class TotalsPair(_Part):
+    """Two totals on one benchmark, the better first. Without a `lead`, they cannot be compared."""
+
+    benchmark: str
+    system: str
+    rival: str
+    lead: float | None
+    low: float | None
+    high: float | None
+    apart: bool
+    differing: list[str]  # the conditions that both state, and that are not the same
+    unstated: list[str]  # those that only one of them states
+    unbounded: list[str]  # those of the two that have no interval
+
+
+class Suite(_Part):
+    """Totals on several benchmarks."""
+
+    column: str
+    benchmarks: list[str]
+    conditions: list[str]
+    totals: list[Total]
+    pairs: list[TotalsPair]
+    pairs_omitted: int  # beyond the best systems on each benchmark
+    tests: int  # the pairs that can be compared, for all of which the limits hold at once
+
+
 class DataSummary(_Part):
     name: str
     fingerprint: str
@@ -268,6 +309,7 @@ class DataSummary(_Part):
     shows: list[str]  # what is known whatever the claims, in sentences
     weighting: Weighting | None = None
     strengths: list[Strength] = []  # where the results are votes
+    suite: Suite | None = None
     ask_for: list[str] = []  # where only totals were given: the data to ask their source for
     unread: list[str] = []  # the columns, sheets and tables that nothing read
     unread_files: list[str] = []  # those of them that are files, and so are no inputs

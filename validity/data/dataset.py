@@ -147,7 +147,13 @@ class Dataset:
         """Every column, sheet and table that nothing read, given the columns that checks did."""
         spec = self.spec
         named = [*spec.design, *spec.where, spec.cluster, spec.weights and spec.weights.by]
-        ours = {*KEYS, "status", "cached", *self.declared, *([] if self.has("item") else ["n"])}
+        ours = {
+            *KEYS,
+            "status",
+            "cached",
+            *self.declared,
+            *([] if self.has("item") else ["n", "se"]),
+        }
         named += [*spec.scoring.columns, *self.origins.get("score", [])]
         ours.update(map(column_key, filter(None, [*read, *named])))
         return self.contents.unread(ours, self.origins, self.tables)
@@ -406,7 +412,7 @@ class Dataset:
             first = self.problem("", "", int(unscored[0]))
             notes.append(
                 f"No `{name}` in {counted(len(unscored), 'row')} of {len(values):,}, such as row "
-                f"{first.row} of {first.file}. Means leave those out."
+                f"{first.row} of {first.file}.{' Means leave those out.' * (not self.spec.suite)}"
             )
         return Metric(name, values, scale, better, spec.definition, tuple(notes))
 

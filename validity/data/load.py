@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from validity.data import beside, consistency
+from validity.data import beside, consistency, suites
 from validity.data.cells import among, column_key, labelled, names_of
 from validity.data.columns import CHOSE_FIRST, ERRORED, KEYS, LEVELS, ORIGINAL, SEAT
 from validity.data.contents import Contents
@@ -24,6 +24,7 @@ from validity.data.tables.frames import from_frame
 from validity.data.tables.input_table import InputTable, keep_rows
 from validity.data.tables.naming import with_ids
 from validity.data.tables.results import Results, results_of
+from validity.data.typed_rows import placing_typed_rows
 from validity.data.votes import on_both_sides
 from validity.problems import InputError, Problem, Problems, listed, quoted, suggest
 from validity.stats.arrays import combine
@@ -32,6 +33,7 @@ from validity.stats.arrays import combine
 Frames = Mapping[str, pd.DataFrame]
 
 
+@placing_typed_rows()
 def load_dataset(
     spec: DataSpec,
     base: Path = Path(),
@@ -47,6 +49,10 @@ def load_dataset(
     dataset = _with_wanted_rows(dataset.noted(*consistency.notes_on_own_failures(dataset)))
     if names_of(dataset.labels("item")) == [""]:
         dataset = replace(dataset, given=dataset.given - {"item"})
+    if column := suites.unnamed_suite(dataset):
+        spec = spec.model_copy(update={"suite": column})
+        return load_dataset(spec, base, frames, name, obstacles=obstacles)
+    dataset = suites.as_totals(dataset)
     consistency.check_ids(dataset)
     dataset = with_makings(dataset)
     problems = Problems()

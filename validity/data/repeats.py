@@ -3,13 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from validity.data.cells import Labels, as_numbers, names_of
-from validity.data.columns import KEYS
+from validity.data.cells import Labels, as_numbers, column_key, names_of
+from validity.data.columns import ALIASES, KEYS
 from validity.data.dataset import ERRORED, FILE, Dataset
 from validity.data.pasting import commas, flag, paste, paste_where
+from validity.data.suites import offer
 from validity.data.tables.column_hints import mapping
 from validity.data.tables.column_kinds import is_prose, is_shared, names
 from validity.data.tables.scoring_hints import scoring_line
+from validity.data.tables.suite_column import for_items
 from validity.problems import Problem, counted, listed
 from validity.stats.arrays import Codes, combine
 
@@ -21,6 +23,7 @@ def repeated(dataset: Dataset, key: Codes, distinct: int) -> Problem:
     at = int(pd.Series(key).duplicated().argmax())
     twin = dataset.problem("", "", int(np.argmax(key == key[at])))
     keys = [name for name in (*KEYS, *dataset.design) if dataset.has(name)]
+    keys += [column_key(suite)] if (suite := dataset.spec.suite) else []
     same = listed([f"{name} `{dataset.labels(name)[at]}`" for name in keys], most=9)
     elsewhere = "" if twin.file == dataset.frame[FILE].iloc[at] else f" of {twin.file}"
     others = len(key) - distinct - 1
@@ -39,11 +42,13 @@ def repeated(dataset: Dataset, key: Codes, distinct: int) -> Problem:
     if elsewhere and "system" not in dataset.origins:
         mend = "If these are different systems, give each file a column `system` that names it."
         return dataset.problem(cause, f"{mend} If they are reruns, add a column `run`.", at)
-    if not dataset.has("item"):
+    if not (dataset.has("item") or suite):
         mend = "Name each row's task in a column `item` or, if they are reruns, number them in a"
         return dataset.problem(cause, f"{mend} column `run`.", at)
     if 2 * distinct <= len(key) and _passes_or_fails(dataset):
-        mend = f"If they are samples of one task, set {scoring_line('pass@1')}, with the k you report."
+        mend = (
+            f"If they are samples of one task, set {scoring_line('pass@1')}, with the k you report."
+        )
         return dataset.problem(cause, f"{mend} {_NUMBER_THEM}", at)
     return dataset.problem(cause, _NUMBER_THEM, at)
 
@@ -79,6 +84,10 @@ def _mend(dataset: Dataset, column: str, key: Codes) -> str | None:
     def only() -> str:
         return paste_where(spec, name, next(filter(None, names_of(labels))))
 
+    if spec.suite and role not in ("run", "judge"):
+        if _is_id(name) or column in ALIASES["item"]:
+            return for_items(spec.suite, name)
+        return f"Keep one figure for each system and {spec.suite}, or give each a name of its own."
     planned = _is_planned(dataset, labels, key)
     unnamed = "system" not in dataset.origins
     if (
@@ -93,7 +102,7 @@ def _mend(dataset: Dataset, column: str, key: Codes) -> str | None:
             return f"Audit one of its values at a time, as with {only()}."
         return f"To compare its values as systems: {joined('system')}."
     if not dataset.has("item"):
-        return _mend_without_items(dataset, column, joined("item"), only())
+        return _mend_without_items(dataset, column, joined("item"))
     if not planned:
         return None
     if role == "split":
@@ -111,7 +120,7 @@ def _mend(dataset: Dataset, column: str, key: Codes) -> str | None:
     return f"Add {design} to average over it."
 
 
-def _mend_without_items(dataset: Dataset, column: str, as_item: str, only: str) -> str | None:
+def _mend_without_items(dataset: Dataset, column: str, as_item: str) -> str | None:
     labels, systems = dataset.labels(column), dataset.labels("system")
     name, levels = _written(dataset, column), len(labels.categories)
     if len(dataset.systems) > 1 and not is_shared(labels, [systems]):
@@ -120,9 +129,13 @@ def _mend_without_items(dataset: Dataset, column: str, as_item: str, only: str) 
     if (numbers % 1 > 0).any() or names("count", name) or names("token", name):
         return None
     complete = combine([systems.codes, labels.codes])[1] == levels * len(dataset.systems)
-    if dataset.has("n") or (not complete and (levels < 20 or names("group", name))):
+    if (
+        dataset.has("n")
+        or dataset.has("se")
+        or (not complete and (levels < 20 or names("group", name)))
+    ):
         # A mean over whatever each system ran favours the one that skipped the hardest.
-        return f"If each row is a total, audit one `{name}` at a time, as with {only}."
+        return f"If each row is a total, and it names the benchmark, set {offer(name)}."
     return f"If it names the task, say so: {as_item}."
 
 

@@ -46,7 +46,8 @@ class Scope:
         )
         # A system that was asked for by name stays, rows or none, so that its lack shows.
         named = any(f.column == "system" and not f.negated for f in filters)
-        self.systems = expected if named else sorted(present)
+        # So does one that skipped these benchmarks.
+        self.systems = expected if named or dataset.spec.suite else sorted(present)
         self.absent = [name for name in expected if name not in self.systems]
         self.all_rows = Rows(dataset, self.metric.values, self.systems, self.items, index)
         if len(self.systems) > MOST_SYSTEMS or len(self.systems) * len(self.items) > MOST_CELLS:

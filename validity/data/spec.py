@@ -16,8 +16,11 @@ from pydantic import (
 )
 from pydantic.json_schema import JsonSchemaValue
 
+from validity.data.cells import text_of
+
 T = TypeVar("T")
 _UNSCORED = ("", "null", "none", "~", "na", "nan")
+_A_ROW = "Write each row as `- {system: A, score: 0.82, n: 500}`."
 
 
 class Model(BaseModel):
@@ -50,6 +53,21 @@ Label = Annotated[str, StringConstraints(strip_whitespace=True), BeforeValidator
 # A lone value stands for a list of one.
 Some = Annotated[list[T], BeforeValidator(_as_list)]
 Shares = Annotated[dict[Label, Annotated[float, Field(ge=0)]], Field(min_length=1)]
+
+
+def _as_source(written: Any) -> Any:
+    """A typed row's cells are text, as those of a file are."""
+    if isinstance(written, list | tuple):
+        raise ValueError(f"A row is a list here. {_A_ROW}")
+    if not isinstance(written, dict):
+        return written
+    for key, cell in written.items():
+        if isinstance(cell, dict | list | tuple):
+            raise ValueError(f"`{key}` holds more than one value. {_A_ROW}")
+    return {str(key): None if cell is None else text_of(cell) for key, cell in written.items()}
+
+
+Source = Annotated[Text | dict[str, str | None], BeforeValidator(_as_source)]
 
 
 class Choice(Model):
@@ -191,8 +209,8 @@ class Scoring(Model):
 
 
 class DataSpec(Model):
-    results: Annotated[Some[Text], Field(min_length=1)] | None = None
-    """A table with one row per observation, or a list, glob or folder of tables or harness logs."""
+    results: Annotated[Some[Source], Field(min_length=1)] | None = None
+    """A table of observations; a list, glob or folder of tables or logs; or the rows themselves."""
     items: Text | None = None
     """A table of the items' attributes."""
     systems: Text | None = None
@@ -238,6 +256,11 @@ class DataSpec(Model):
         if isinstance(written, dict):
             return {name: spec or {} for name, spec in written.items()}
         return written
+
+    @property
+    def files(self) -> list[str]:
+        """The `results` that are no typed rows."""
+        return [entry for entry in self.results or [] if isinstance(entry, str)]
 
     @property
     def score_values(self) -> dict[str, float | None]:

@@ -79,7 +79,7 @@ def conditions_of(dataset: Dataset) -> list[str]:
 
 def items_are_benchmarks(dataset: Dataset) -> bool:
     """Going by their name, their number, and scores that are no marks for single answers."""
-    if not dataset.has("item"):
+    if not dataset.has("item") or dataset.spec.scoring.method != "mean":
         return False
     items, origins = names_of(dataset.labels("item")), dataset.origins.get("item", [])
     if dataset.spec.layout == "by-system":

@@ -12,6 +12,7 @@ from validity.scoring.mean import Mean
 from validity.scoring.pass_at_k import PassAtK
 from validity.scoring.ratio import Ratio
 from validity.scoring.scores import Scores
+from validity.scoring.totals import Totals
 from validity.scoring.wer import Wer
 
 METHODS: dict[str, type[Scores]] = {
@@ -37,5 +38,7 @@ def method_named(name: str) -> type[Scores]:
 
 def scores_of(scope: Scope) -> Scores:
     """Worked out once for each scope. Any metric but the headline is scored by its mean."""
+    if Totals.fits(scope):
+        return scope.once(Totals)
     method = method_named(scope.dataset.spec.scoring.method)
     return scope.once(method if scope.metric.name == scope.dataset.headline else Mean)

@@ -7,8 +7,9 @@ import numpy as np
 
 from validity.data.scope import Scope
 from validity.scoring.scores import Places, Scores
+from validity.scoring.skipping import skipped, worst_score
 from validity.stats.arrays import Codes, Floats
-from validity.stats.effects import Effects, added
+from validity.stats.effects import Effects
 from validity.stats.means import Means, differences
 from validity.stats.pairs import paired
 from validity.stats.ranks import Ranking, rank
@@ -29,12 +30,15 @@ class Mean(Scores):
 
     @cached_property
     def each(self) -> Means:
+        return Means.of(self.matrix, self.scope.scale, self.sampling)
+
+    @property
+    def merit(self) -> Floats:
         scope = self.scope
-        if not (scope.has_counts and scope.scale):
-            return Means.of(self.matrix, scope.scale, self.sampling)
-        counts = np.full(len(scope.systems), np.nan)
-        np.fmin.at(counts, self.rows.system, self.rows.numbers("n"))
-        return Means.of_rates(self.matrix[:, 0], counts, scope.scale)
+        if self._part or not (gaps := skipped(scope)).any():
+            return scope.sign * self.estimate
+        filled = np.where(gaps, worst_score(scope), self.matrix)
+        return scope.sign * Means.of(filled, None, self.sampling).estimate
 
     @property
     def count(self) -> Floats:
@@ -42,8 +46,6 @@ class Mean(Scores):
 
     def leads(self, ahead: Places, behind: Places) -> Effects:
         scope, sign = self.scope, self.scope.sign
-        if scope.has_counts and scope.scale:  # totals cannot be paired
-            return added([(sign, self.each.take(ahead)), (-sign, self.each.take(behind))])
         matrix = self.matrix
         by_item = matrix[np.asarray(ahead)] - matrix[np.asarray(behind)]
         return Means.of(sign * by_item, differences(scope.scale), self.sampling)

@@ -138,10 +138,15 @@ class Scores(ABC):
     def count(self) -> Floats:
         return np.asarray(self.seen.sum(axis=1), dtype=float)
 
+    @property
+    def merit(self) -> Floats:
+        """What orders the systems. More is better, and a skipped benchmark counts as the worst."""
+        return self.scope.sign * self.estimate
+
     @cached_property
     def order(self) -> list[int]:
         """From the best score to the worst."""
-        return [int(at) for at in descending(self.scope.sign * self.estimate)]
+        return [int(at) for at in descending(self.merit)]
 
     @cached_property
     def ranking(self) -> Ranking:

@@ -12,10 +12,14 @@ _FAR = 1e6
 
 def skipped(scope: Scope) -> Mask:
     """Systems × items: the gaps, where the items are whole benchmarks and some system ran them."""
+    if not scope.once(_of_benchmarks):
+        return np.zeros((len(scope.systems), 1), dtype=bool)
     gaps = np.isnan(scope.matrix)
-    if gaps.any() and items_are_benchmarks(scope.dataset):
-        return np.asarray(gaps & ~gaps.all(axis=0))
-    return np.zeros_like(gaps)
+    return np.asarray(gaps & ~gaps.all(axis=0))
+
+
+def _of_benchmarks(scope: Scope) -> bool:
+    return items_are_benchmarks(scope.dataset)
 
 
 def worst_score(scope: Scope) -> float:

@@ -9,6 +9,7 @@ from validity.checks.core.pairing import mispaired
 from validity.data.dataset import scale_hint
 from validity.data.scope import Scope
 from validity.data.votes import parts_the_sides
+from validity.data.suites import has_errors
 from validity.problems import InputError, Problem, listed
 from validity.scoring import scores_of
 from validity.stats.arrays import Mask, varies
@@ -56,6 +57,8 @@ def second_item(scope: Scope) -> None:
 
 def items_or_counts(scope: Scope) -> None:
     """Totals serve too, if they are pass rates and say of how many items."""
+    if scope.dataset.spec.suite or has_errors(scope.dataset):
+        return  # `totals.bounded` goes through the figures that a check reads
     if scope.has_counts:
         scale(scope)
     elif not scope.has("item"):

@@ -118,7 +118,9 @@ def add_items(scope: Scope, growth: float | None, purpose: str) -> Remedy:
         return Remedy(
             f"Add items from other values of `{scope.dataset.spec.cluster}` to {purpose}."
         )
-    present = float(scores_of(scope).count.max()) if scope.has_counts else scope.item_count
+    present = scope.item_count if scope.has("item") else float(scores_of(scope).count.max())
+    if not scope.has("item") and (len(scope.items) > 1 or math.isnan(present)):
+        return Remedy(f"Get each system's result on each item, or test more items, to {purpose}.")
     more = more_needed(present, growth)
     if growth and (labels := scores_of(scope).labels_needed(growth)):
         labels = more_needed(labels, 2) or labels

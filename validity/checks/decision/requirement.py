@@ -5,7 +5,7 @@ from typing import Any, Self
 from pydantic import Field, ValidationInfo, model_validator
 
 from validity.checks.common.run_shocks import shocked_runs
-from validity.checks.core import needs
+from validity.checks.core import needs, totals
 from validity.checks.core.check import Check, measured_again
 from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
 from validity.checks.core.human_labels import HumanLabels
@@ -75,6 +75,7 @@ def measure(scope: Scope, options: RequirementOptions) -> Measurement[Facts]:
         scope = scope.among([options.system])
         if not len(scope.all_rows):
             raise text.no_results(options.system)
+    totals.bounded(scope)
     needs.scores(scope)
     _check_units(scope, options)
     at_least, everyone = options.at_least is not None, list(range(len(scope.systems)))

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
 
 from validity.checks.common.run_shocks import shocked_runs
-from validity.checks.core import needs
+from validity.checks.core import needs, totals
 from validity.checks.core.check import Check
 from validity.checks.core.exhibits import (
     intervals_chart,
@@ -78,6 +78,7 @@ def measure(scope: Scope, options: ComparisonOptions) -> Measurement[Facts]:
     subject, rivals = options.subject, _rivals(scope, options)
     compared = scope.among([subject, *rivals])
     needs.same_questions(compared)
+    totals.comparable(compared)
     parts = _categories(scope, options.by)
     each = [_leads(part, subject, rivals, category) for category, part in parts.items()]
     leads = concatenated(each)
@@ -104,6 +105,7 @@ def measure(scope: Scope, options: ComparisonOptions) -> Measurement[Facts]:
         _tables(facts, options),
         [intervals_chart(text.title(subject), "leads", "lead", "over", reference=0)],
         slack=options.no_worse_by,
+        reservations=totals.reservations(compared),
         obstacles=[
             obstacle.within(category)
             for category, part in parts.items()
@@ -114,7 +116,7 @@ def measure(scope: Scope, options: ComparisonOptions) -> Measurement[Facts]:
         outlook=None if options.by else outlook,
         bar=WITHIN_MARGIN if options.equivalent else Bar.fixed("above", 0.0 - options.no_worse_by),
         label=text.label(facts),
-        method=text.UNPAIRED if scope.has_counts else None,
+        method=None if scope.has("item") else text.UNPAIRED,
     )
 
 
@@ -131,7 +133,7 @@ def _rivals(scope: Scope, options: ComparisonOptions) -> list[str]:
 def _categories(scope: Scope, by: str | None) -> dict[str | None, Scope]:
     if by is None:
         return {None: scope}
-    needs.items(scope)
+    totals.items_or_suite(scope)
     needs.whole_votes(scope, by)
     names = names_of((scope.all_rows if by == "variant" else scope.rows).labels(by))
     needs.few_values(by, len(names), _MOST_CATEGORIES, "categories")

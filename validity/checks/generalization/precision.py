@@ -1,10 +1,11 @@
 """Are there enough items to pin each score down?"""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from validity.checks.core import needs
+from validity.checks.core import needs, totals
 from validity.checks.core.check import Check, as_it_is
 from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
 from validity.checks.core.human_labels import HumanLabels
@@ -32,11 +33,12 @@ def measure(scope: Scope, options: Options) -> Measurement[Facts]:
         scores.order,
         {"system": scope.systems},
         with_limits("score", each),
-        {"items": scores.count.astype(int)} | ({} if df is None else {"df": df}),
+        {"items": np.array([int(n) if np.isfinite(n) else None for n in scores.count])}
+        | ({} if df is None else {"df": df}),
     )
     lone_cluster = df is not None and np.isnan(df).any()
     return Measurement(
-        _largest_reach(each),
+        replace(_largest_reach(each), approximate=each.approximate and not scope.has("item")),
         Facts(scope.systems[widest], each[widest], partial(_growth, each)),
         {"scores": table},
         [intervals_chart(text.SCORES, "scores", "score", "system")],
@@ -73,7 +75,7 @@ CHECK = Check(
     stage="generalization",
     answers=["item-sampling"],
     options=Options,
-    needs=[needs.items_or_counts, needs.scale, needs.scores],
+    needs=[needs.items_or_counts, totals.bounded, needs.scale, needs.scores],
     measure=measure,
     unit="score",
     bar=WITHIN_MARGIN,

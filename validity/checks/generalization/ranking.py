@@ -10,7 +10,7 @@ from pydantic import Field
 from scipy import special
 
 from validity.checks.common.run_shocks import shocked_runs
-from validity.checks.core import needs
+from validity.checks.core import needs, totals
 from validity.checks.core.check import Check, as_it_is
 from validity.checks.core.human_labels import HumanLabels
 from validity.checks.core.measurement import Bar, Condition, Measurement, Table
@@ -38,7 +38,7 @@ class RankingOptions(Options):
 def measure(scope: Scope, options: RankingOptions) -> Measurement[Facts]:
     scores = scores_of(scope)
     ranking, order = scores.ranking, np.array(scores.order)
-    merit = (scope.sign * scores.estimate).round(12)
+    merit = scores.merit.round(12)
     included = merit >= merit[order[min(options.top or len(order), len(order)) - 1]]
     # The data chose the top, so the correction still covers every pair.
     pairs = included[ranking.first] & included[ranking.second]
@@ -77,15 +77,16 @@ def measure(scope: Scope, options: RankingOptions) -> Measurement[Facts]:
         partial(_growth, ranking, pairs),
         ranking,
     )
+    rough = scope.scale is None or (not scope.has("item") and scores.each.approximate)
     return Measurement(
-        Interval(float(ranking.apart[pairs].mean()), approximate=scope.scale is None),
+        Interval(float(ranking.apart[pairs].mean()), approximate=rough),
         facts,
         {
             "ranks": Table(text.RANKS, ranks, {"score": "score"}),
             "pairs": Table(text.PAIRS, tested, {"lead": "score"}, most=300),
         },
         [chart],
-        reservations=[text.SHOCKED] if shocked_runs(scope) else [],
+        reservations=[text.SHOCKED] if shocked_runs(scope) else totals.reservations(scope),
         systems=list(names[included]),
         method=text.EXACT if ranking.exact else None,
     )
@@ -154,7 +155,14 @@ CHECK = Check(
     stage="generalization",
     answers=["item-sampling"],
     options=RankingOptions,
-    needs=[needs.items, needs.rivals, needs.direction, needs.scores, needs.same_questions],
+    needs=[
+        totals.items_or_suite,
+        needs.rivals,
+        needs.direction,
+        totals.comparable,
+        needs.scores,
+        needs.same_questions,
+    ],
     measure=measure,
     unit="share",
     bar=Bar("at_least", (0.7, 0.8, 0.9)),

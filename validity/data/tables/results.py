@@ -19,6 +19,7 @@ from validity.data.tables.formats import stem_of
 from validity.data.tables.input_table import InputTable
 from validity.data.tables.naming import Origins, name_columns
 from validity.data.tables.spellings import spelt_alike
+from validity.data.tables.suite_column import keyed_by_suite
 from validity.data.tables.totals import without_summary_rows
 from validity.data.tables.typed_cells import refuse_annotated
 from validity.data.tables.wide import lengthened, with_items
@@ -59,7 +60,7 @@ def results_of(tables: Sequence[InputTable], spec: DataSpec) -> Results:
 
 def _long_form(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins, Origins]:
     """With what our columns were made from: single columns, and those that the layout stacks."""
-    table, mapped = name_columns(table, spec)
+    table, mapped = name_columns(table, keyed_by_suite(table, spec))
     table, mapped = rubrics.with_means(table, spec, mapped)
     headed: Origins = {}
     if spec.layout == "wide":
@@ -79,7 +80,7 @@ def _long_form(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins, 
     nameless = len(table.frame) > 1 and not {*KEYS, *map(column_key, spec.design)} & {*table.frame}
     if nameless and not spec.where and (shape := shape_hints.by_system(table, spec, mapped)):
         raise InputError(table.problem("There is no column `system` or `item`.", shape))
-    if "score" in table.frame and "item" not in table.frame:
+    if "score" in table.frame and (spec.suite or "item" not in table.frame):
         refuse_annotated(table, spec, "system", ["score"])
     # A criterion called `accuracy` was taken for the whole score.
     if len(mapped.get("score", [])) == 1 and (rubric := rubrics.offer(table, spec, mapped)):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from validity.checks.core import needs
+from validity.checks.core import needs, totals
 from validity.checks.core.human_labels import human_labels
 from validity.checks.core.human_labels_text import beside_the_scores
 from validity.checks.core.measurement import Untested
@@ -12,10 +12,14 @@ from validity.checks.score.signs.sign import Sighting
 from validity.data.scope import Scope
 from validity.engine.audit import overview_text as text
 from validity.engine.audit.strengths import strengths_listed
+from validity.engine.audit import suite_text
+from validity.engine.audit.suite import suite_of
 from validity.engine.audit.testimony import FINGERPRINT_DIGITS
 from validity.record import DataSummary, Score, Weighting
 from validity.scoring import scores_of
 from validity.scoring.mean import Mean
+from validity.scoring.skipping import skipped
+from validity.scoring.totals import Totals
 from validity.stats.arrays import row_means
 
 
@@ -23,13 +27,15 @@ def scores_listed(scope: Scope) -> list[Score]:
     """The best first. Totals that do not say of how many items get no interval."""
     scores = scores_of(scope)
     each, sampled = scores.each, len(scope.items) > 1 or bool(scope.has_counts and scope.scale)
+    sampled |= Totals.fits(scope) and bool(np.isfinite(each.plain).any())
+    hidden = skipped(scope).sum(axis=1) > 0  # a mean over the rest would reward the gap
     best, worst = scores.ranking.ranges() if _rankable(scope) else ([None] * len(each),) * 2
     return [
         Score(
             data=scope.dataset.name,
             metric=scope.metric.name,
             system=scope.systems[at],
-            estimate=number(scores.estimate[at]),
+            estimate=None if hidden[at] else number(scores.estimate[at]),
             low=number(each[at].low) if known else None,
             high=number(each[at].high) if known else None,
             items=int(scores.count[at]) if sampled and np.isfinite(scores.count[at]) else None,
@@ -38,7 +44,7 @@ def scores_listed(scope: Scope) -> list[Score]:
             worst_rank=worst[at],
         )
         for at in scores.order
-        for known in [sampled and not np.isnan(scores.estimate[at])]
+        for known in [sampled and not (hidden[at] or np.isnan(scores.estimate[at]))]
     ]
 
 
@@ -49,8 +55,11 @@ def summary_of(
     # Beside a sign of misreading, a word on who leads would be taken for a finding.
     shows = [sign.brief for sign in signs]
     shows += [obstacle.sentence for obstacle in scores_of(scope).obstacles[:3]]
+    shows += suite_text.on_skipping(scope)
     if not shows and scores[0].best_rank:
         shows.append(text.who_leads(scope, scores, labels))
+    if (suite := suite_of(scope)) and all(sign.of_conditions for sign in signs):
+        shows += suite_text.on_each_benchmark(suite)
     shows += [beside_the_scores(labels, scope.systems)] if labels else []
     shows += [] if signs else of_a_mark_sheet(scope)
     return DataSummary(
@@ -68,8 +77,9 @@ def summary_of(
         shows=[*shows, *text.extent(scope)],
         weighting=_weighting(scope),
         strengths=strengths_listed(scope),
-        ask_for=text.to_ask_for(scope),
-        unread=dataset.unread(read),
+        suite=suite,
+        ask_for=[*(suite_text.to_ask_each(scope) if suite else []), *text.to_ask_for(scope)],
+        unread=dataset.unread({*read, *(suite.conditions if suite else [])}),
         unread_files=dataset.unread_files,
     )
 
@@ -77,7 +87,10 @@ def summary_of(
 def _rankable(scope: Scope) -> bool:
     try:
         needs.same_questions(scope)
+        totals.comparable(scope)
     except Untested:
+        return False
+    if skipped(scope).any():
         return False
     return (
         min(len(scope.systems), len(scope.items)) > 1 and scope.metric.higher_is_better is not None

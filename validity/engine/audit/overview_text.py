@@ -115,5 +115,6 @@ def _extent_of_votes(scope: Scope) -> str:
 
 def to_ask_for(scope: Scope) -> list[str]:
     spared = {"run"} if scope.dataset.spec.deterministic else set()
+    spared |= {"n"} if scope.dataset.spec.suite else set()  # each source is asked for its own
     lacking = (text for key, text in _WANTED.items() if not (scope.has(key) or key in spared))
     return [] if scope.has("item") else list(lacking)

@@ -11,6 +11,7 @@ from validity.argument.threats import THREATS
 from validity.data.dataset import Dataset
 from validity.data.planned import Planned
 from validity.data.sources import shown
+from validity.data.typed_rows import TYPED
 from validity.engine.audit.assessor import Assessor, Cited
 from validity.engine.audit.binding import bind
 from validity.engine.audit.claims import recorded_claim, standings_at
@@ -72,6 +73,7 @@ def run_audit(document: Document, run: Run, assessor: Assessor | None = None) ->
 
 def _inputs(reading: Reading, cited: Cited) -> list[Input]:
     inputs = [source for dataset in reading.datasets.values() for source in dataset.inputs]
+    inputs = [source for source in inputs if source.path != TYPED]  # the argument has those rows
     inputs += [
         Input(path=shown(path, reading.base), sha256=sha256_of(path), rows=None)
         for link in cited
@@ -100,7 +102,8 @@ def _portable(argument: Argument, base: Path) -> dict[str, Any]:
     def relative(path: Any) -> Any:
         if isinstance(path, list):
             return [relative(one) for one in path]
-        return shown(Path(path), base) if Path(path).is_absolute() else path
+        absolute = isinstance(path, str) and Path(path).is_absolute()
+        return shown(Path(path), base) if absolute else path
 
     written = argument.as_recorded()
     for keys in written.get("data", {}).values():

@@ -57,7 +57,9 @@ def claims_for(scope: Scope) -> dict[str, tuple[Stage, str]]:
 def homes_of(assessment: Assessment, stakes: Stakes) -> list[str]:
     """None for a check that the data cannot test, unless it still has an item analysis to show."""
     check = assessment.check
-    if assessment.verdict(stakes) is Verdict.UNTESTED:
+    # On a suite these say which figure stands in the way, and a gap would not.
+    telling = assessment.scope.dataset.spec.suite and "item-sampling" in check.answers
+    if assessment.verdict(stakes) is Verdict.UNTESTED and not telling:
         # Under `recorded` it would block every claim, while `measures` is untested in any draft.
         shown = assessment.outcome.tables and len(assessment.scope.systems) >= MANY_SYSTEMS
         return ["measures"] if check is item_quality.CHECK and shown else []

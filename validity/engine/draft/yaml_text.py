@@ -26,7 +26,7 @@ def draft_text(draft: Draft, data_dir: str | None = None) -> str:
     keys = draft.spec.model_dump(mode="json", exclude_defaults=True)
     if len(keys.get("results", [])) == 1:
         keys["results"] = keys["results"][0]
-    sources = [name_of(draft.base / name) for name in draft.spec.results or []]
+    sources = [name_of(draft.base / name) for name in draft.spec.files]
     subject = f"the results in {listed(dict.fromkeys(sources), 2)}" if sources else "these results"
     title = f"What do {subject} show?"
     lines = [
@@ -81,7 +81,8 @@ def _evidence(
     for written, assessment in tried:
         answered.update(assessment.check.answers)
         if assessment.verdict(draft.stakes) is Verdict.UNTESTED:
-            lines += _comment("Here for its tables. Until it is tested, this claim is not.", 6)
+            why = "for its tables" if assessment.outcome.tables else "to say what is lacking"
+            lines += _comment(f"Here {why}. Until it is tested, this claim is not.", 6)
         lines.append(f"      - check: {assessment.check.name}  # {assessment.check.question}")
         lines += [f"        {key}: {flow(value)}" for key, value in written.items()]
     for threat in owed(stage, "medium") if gaps else []:

@@ -6,6 +6,7 @@ from typing import Any
 from validity.argument.model import MARGINS
 from validity.engine.review.changes import Change, Kind, changed, moved, where_changes
 from validity.engine.review.diff_evidence import evidence_changes
+from validity.engine.review.totals_changes import has_typed_rows, suite_changes, typed_changes
 from validity.problems import listed
 from validity.record import STAGES, STAKES, Audit, Claim, Verdict, figure, status_of
 
@@ -29,7 +30,7 @@ def diff(old: Audit, new: Audit) -> list[Change]:
     for claim in before.values():
         text = f"The claim `{claim.id}` was dropped (it was {status_of(claim)}): {claim.says}"
         changes.append(Change("claim", claim.id, text, old=claim.verdict, eases=True))
-    return [*changes, *_scores(old, new)]
+    return [*changes, *_scores(old, new), *suite_changes(old, new)]
 
 
 def _terms(old: Audit, new: Audit) -> Iterator[Change]:
@@ -92,6 +93,9 @@ def _mapping(
     old, new = old or {}, new or {}
     for key in {**old, **new}:
         subject, eases = f"{name}.{key}", key not in _HARMLESS
+        if key == "results" and (has_typed_rows(old.get(key)) or has_typed_rows(new.get(key))):
+            yield from typed_changes(subject, old.get(key), new.get(key))
+            continue
         if key == "own_failures":
             eases = not set(new.get(key, [])) <= set(old.get(key, []))
         elif key in ("cluster", "facets") and key not in old:

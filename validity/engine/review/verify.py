@@ -96,7 +96,7 @@ def _again(recorded: Audit, run: Run, base: Path) -> Verification:
         return sorted({shown(path, base) for path in others})
 
     specs = (s for name, s in argument.data.items() if not (s.planned and name in run.planned))
-    tables = ([*(s.results or []), s.items, s.systems] for s in specs)
+    tables = ([*s.files, s.items, s.systems] for s in specs)
     if named := unlisted(confined(base / name) for names in tables for name in names if name):
         return _unlisted(named)
     with paths_asked_for() as asked:

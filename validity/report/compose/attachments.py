@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from validity.record import Audit, Cell, findings_of
-from validity.report.compose import argument, findings, scores
+from validity.report.compose import argument, findings, scores, suite
 from validity.report.document import Attachment, Column, TableBlock
 from validity.report.formats import can_draw_graph
+from validity.report.text import plain
 
 _OF_A_CLAIM = ("id", "stage", "says", "inference", "verdict", "holds_up_to")
 _OF_A_FINDING = (
@@ -20,6 +21,7 @@ def attachments(audit: Audit) -> Iterator[Attachment]:
     for data in audit.data:
         figure = scores.scores_figure(data, scores.scores_in(audit, data))
         yield Attachment(f"scores.{data.name}", f"Scores on {data.name}", figure)
+        yield from (Attachment(t.file, plain(t.title), t) for t in suite.tables(data))
     claims = [
         {name: getattr(claim, name) for name in _OF_A_CLAIM}
         | {"reservations": len(claim.reservations)}

@@ -132,7 +132,7 @@ def _known(audit: Audit) -> Iterator[Block]:
     yield from agreed.summary(audit)
     for data in audit.data:
         yield heading(1, f"What the data show{f' ({data.name})' if audit.data[1:] else ''}")
-        yield scores.leaders(audit, data)
+        yield from scores.at_a_glance(audit, data)
         yield from (Paragraph(sentence(text)) for text in data.shows)
         if data.unread:
             yield Paragraph(inputs.unread(data, _UNREAD), "note")

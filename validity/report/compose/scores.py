@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from validity.record import Audit, Cell, Chart, DataSummary, Score, figure
+from validity.report.compose import suite
 from validity.report.compose.common_blocks import heading
 from validity.report.compose.strengths import strengths
 from validity.report.document import Block, Column, Figure, More, Scores, Section, TableBlock
@@ -47,6 +48,15 @@ def _all(audit: Audit) -> Iterator[Block]:
             yield heading(2, data.name)
         yield Scores(line(caption), table, scores_figure(data, scores))
         yield from strengths(data)
+        if data.suite:
+            yield from suite.in_full(audit, data, data.suite)
+
+
+def at_a_glance(audit: Audit, data: DataSummary) -> Iterator[Block]:
+    if data.suite:
+        yield from suite.at_a_glance(audit, data, data.suite, _TITLE)
+    else:
+        yield leaders(audit, data)
 
 
 def leaders(audit: Audit, data: DataSummary) -> Scores:

@@ -5,13 +5,8 @@ import numpy as np
 from validity.checks.common.settings import items_that_differ, setting_of
 from validity.checks.score.signs.sign import Sighting, Sign, Survey
 from validity.data.pasting import flow
+from validity.data.tables.column_kinds import SETTINGS
 from validity.problems import listed, quoted
-
-_SETTINGS = (
-    r"(n|k|num|numberof|no)?(few)?shots?(count|k)?|n(um)?(examples|demos|demonstrations)"
-    r"|(sampling|gen|generation)?temp(erature)?|top[pk]"
-    r"|max(new|output|completion|gen)?(tokens|toks|length|len)|(output)?tokens?(limit|budget|cap)"
-)
 
 
 def look(survey: Survey) -> Sighting | None:
@@ -25,10 +20,14 @@ def look(survey: Survey) -> Sighting | None:
         return None
     said = []
     for column, (values, rows) in differing.items():
+        where = ""
+        if scope.dataset.spec.suite:  # each benchmark has settings of its own
+            benchmark = survey.rows.item[rows].min()
+            rows, where = survey.rows.item == benchmark, f"On {scope.items[benchmark]}, "
         systems, first = np.unique(survey.rows.system[rows], return_index=True)
         held = zip(survey.names(systems), values[rows][first], strict=True)
         each = (f"{value[:40] or 'blank'} for {name}" for name, value in held)
-        said.append(f"`{column}` is {listed(each, 4)}.")
+        said.append(f"{where}`{column}` is {listed(each, 4)}.")
     entry = flow({"check": "protocol", "fixed": list(differing)})
     return Sighting(
         f"The conditions differ: the systems did not have the same {quoted(differing)}.",
@@ -36,11 +35,12 @@ def look(survey: Survey) -> Sighting | None:
         f"Run the systems again under the same settings, and hold them to that with `- {entry}`.",
         np.logical_or.reduce([rows for _, rows in differing.values()]),
         certain=True,
+        of_conditions=True,
     )
 
 
 def _columns(survey: Survey) -> list[str]:
-    return survey.named(_SETTINGS)
+    return survey.named(SETTINGS)
 
 
 SIGN = Sign(

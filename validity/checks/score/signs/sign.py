@@ -26,6 +26,7 @@ class Sighting:
     remedy: str
     rows: Mask  # of `scope.rows`, those that show it
     certain: bool = False
+    of_conditions: bool = False  # the figures are sound, but not all were had in the same way
 
 
 @dataclass(frozen=True)
