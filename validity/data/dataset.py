@@ -22,9 +22,9 @@ from validity.data.cells import (
     labelled,
     names_of,
 )
+from validity.data.columns import CHOSE_FIRST, KEYS, OF
 from validity.data.columns import ERRORED as ERRORED
 from validity.data.columns import FILE as FILE
-from validity.data.columns import CHOSE_FIRST, KEYS, OF
 from validity.data.contents import Contents
 from validity.data.pasting import flow, paste_values
 from validity.data.spec import Choice, DataSpec, MetricSpec

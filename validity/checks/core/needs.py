@@ -8,8 +8,8 @@ from validity.checks.core.measurement import Untested
 from validity.checks.core.pairing import mispaired
 from validity.data.dataset import scale_hint
 from validity.data.scope import Scope
-from validity.data.votes import parts_the_sides
 from validity.data.suites import has_errors
+from validity.data.votes import parts_the_sides
 from validity.problems import InputError, Problem, listed
 from validity.scoring import scores_of
 from validity.stats.arrays import Mask, varies

@@ -11,8 +11,8 @@ from validity.checks.generalization.dependability_text import of_a_mark_sheet
 from validity.checks.score.signs.sign import Sighting
 from validity.data.scope import Scope
 from validity.engine.audit import overview_text as text
-from validity.engine.audit.strengths import strengths_listed
 from validity.engine.audit import suite_text
+from validity.engine.audit.strengths import strengths_listed
 from validity.engine.audit.suite import suite_of
 from validity.engine.audit.testimony import FINGERPRINT_DIGITS
 from validity.record import DataSummary, Score, Weighting
