@@ -33,8 +33,8 @@ ALIASES = {
     "status": [],
 }
 _REPLIES = {
-    "response": r"(model|system)?(output|prediction|predicted|pred|hypothesis|hyp|completion|reply|response)"
-    r"(text|label|class|intent)?|mt|y(pred|hat)|응답|예측",
+    "response": r"(model|system)?(output|prediction|predicted|pred|hypothesis|hyp|completion"
+    r"|reply|response)(text|label|class|intent)?|mt|y(pred|hat)|응답|예측",
     "expected": r"(reference|ref|target|gold|true|actual|expected|groundtruth|truth|label)"
     r"(text|label|class|intent|answer|output|translation|transcript)?|ytrue|정답",
 }

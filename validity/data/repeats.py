@@ -46,9 +46,7 @@ def repeated(dataset: Dataset, key: Codes, distinct: int) -> Problem:
         mend = "Name each row's task in a column `item` or, if they are reruns, number them in a"
         return dataset.problem(cause, f"{mend} column `run`.", at)
     if 2 * distinct <= len(key) and _passes_or_fails(dataset):
-        mend = (
-            f"If they are samples of one task, set {scoring_line('pass@1')}, with the k you report."
-        )
+        mend = f"If they are samples of one task, set {scoring_line('pass@1')}, or your own k."
         return dataset.problem(cause, f"{mend} {_NUMBER_THEM}", at)
     return dataset.problem(cause, _NUMBER_THEM, at)
 

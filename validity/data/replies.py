@@ -15,7 +15,6 @@ from validity.problems import InputError, Problem, quoted, suggest
 from validity.stats.arrays import Floats, combine, per_group
 
 
-
 def column_for(dataset: Dataset, ours: str) -> tuple[str, list[str]]:
     """The column that holds `response` or `expected`, and a note if it was found by its name."""
     mapped = {column_key(key): theirs for key, theirs in dataset.spec.columns.items()}.get(ours)

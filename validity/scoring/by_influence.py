@@ -32,6 +32,7 @@ class Lack:
 class Fit:
     score: Linear  # with a value for each row
     lack: Lack | None = None
+    harm: float = 0.0  # how far one further item could lie to the worse side, for the score alone
 
 
 class ByInfluence(Scores):
@@ -60,7 +61,7 @@ class ByInfluence(Scores):
 
     @cached_property
     def each(self) -> Effects:
-        scores = [score for score, _ in self._whole]
+        scores = [score.reaching(fit.harm) if fit else score for score, fit in self._whole]
         scale = self.scope.scale
         return Linearised.of(scores, scale, self.possible, self.sampling, skewed=self.skewed)
 

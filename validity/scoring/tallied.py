@@ -14,7 +14,7 @@ class Tallied(ByInfluence):
     @property
     @abstractmethod
     def known_tallies(self) -> Floats:
-        """Rows of `scored` × counts. NaN in a row that was only given a score."""
+        """Rows of `scored` × counts, the second being the size. NaN in a row with only a score."""
 
     @abstractmethod
     def at_end(self, rows: Codes) -> Floats:
@@ -41,4 +41,12 @@ class Tallied(ByInfluence):
         change = self.value(sums + steps) - self.value(sums - steps)
         slopes = change / np.where(sums == 0, np.inf, 2 * steps.diagonal())
         influence = weights.sum() * (tallies @ slopes) - sums @ slopes
-        return Fit(Linear(estimate, estimate + influence), self.lack(tallies, weights))
+        score = Linear(estimate, estimate + influence)
+        return Fit(score, self.lack(tallies, weights), self._harm(estimate, tallies[:, 1], weights))
+
+    def _harm(self, estimate: float, sizes: Floats, weights: Floats) -> float:
+        """A long item that is wholly wrong, of which a sample may well have none."""
+        if self.scope.scale is None or not weights @ sizes > 0:
+            return 0.0
+        times = sizes.max() / np.average(sizes, weights=weights)
+        return float(times * (self.scope.ends[0] - estimate))

@@ -29,6 +29,9 @@ class Linear:
     bias: float = 0.0  # of the estimate, as far as it is known
     defined: bool = True  # there are enough data for an interval
 
+    def reaching(self, offset: float) -> "Linear":
+        return replace(self, fall=max(self.fall, -offset), rise=max(self.rise, offset))
+
     def __neg__(self) -> "Linear":
         return Linear(-self.estimate, -self.values, self.rise, self.fall, -self.bias, self.defined)
 

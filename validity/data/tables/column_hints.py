@@ -1,7 +1,6 @@
 """Which column is which, where the names do not say. A line is offered only where it is safe."""
 
 from collections.abc import Collection, Mapping, Sequence
-from itertools import permutations
 
 import numpy as np
 

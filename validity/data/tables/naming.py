@@ -59,7 +59,9 @@ def name_columns(table: InputTable, spec: DataSpec) -> tuple[InputTable, Origins
         if candidates[1:] and (one := _one_of(table, ours, candidates, sources)):
             sources[ours] = [one]
             others = quoted(table.headers[name] for name in candidates if name != one)
-            table = table.noted(f"column `{table.headers[one]}` taken as `{ours}`, and not {others}.")
+            table = table.noted(
+                f"column `{table.headers[one]}` taken as `{ours}`, and not {others}."
+            )
         elif len(candidates) == 1:
             sources[ours] = candidates
             table = table.noted(f"column `{table.headers[candidates[0]]}` taken as `{ours}`.")

@@ -10,6 +10,7 @@ from validity.argument.model import MARGINS, Argument
 from validity.argument.threats import THREATS
 from validity.data.dataset import Dataset
 from validity.data.planned import Planned
+from validity.data.scope import Scope
 from validity.data.sources import shown
 from validity.data.typed_rows import TYPED
 from validity.engine.audit.assessor import Assessor, Cited
@@ -25,6 +26,7 @@ from validity.engine.audit.steps import next_steps, weakest_link
 from validity.engine.audit.summaries import summarise
 from validity.files import sha256_of
 from validity.record import STAKES, Audit, Input
+from validity.scoring import scores_of
 from validity.version import __version__
 
 
@@ -83,9 +85,14 @@ def _inputs(reading: Reading, cited: Cited) -> list[Input]:
 
 
 def _notes(reading: Reading) -> list[str]:
-    notes, stated = _of_data_sets(reading, Dataset.notes_with_readings), reading.argument.use.stakes
+    notes, stated = _of_data_sets(reading, _on_data), reading.argument.use.stakes
     other = f"Audited at {reading.stakes} stakes, though the argument states {stated}."
     return notes if reading.stakes == stated else [other, *notes]
+
+
+def _on_data(dataset: Dataset) -> list[str]:
+    on_scores = () if isinstance(dataset, Planned) else scores_of(Scope.of(dataset)).notes
+    return [*on_scores, *dataset.notes_with_readings()]
 
 
 def _of_data_sets(reading: Reading, notes_of: Callable[[Dataset], Sequence[str]]) -> list[str]:

@@ -77,8 +77,8 @@ def _corrected(scope: Scope) -> list[Hint]:
         return []
     share = figure(float(np.mean(~np.isnan(scope.rows.of(labels.source.values)))), "share")
     found = (
-        f"People labelled {share} of the rows (`{labels.column}`), and the score is the judge's. If "
-        "those rows were drawn at random, `corrected` estimates what people would give on all."
+        f"People labelled {share} of the rows (`{labels.column}`), and the score is the judge's. "
+        "If those rows were drawn at random, `corrected` estimates what people would give on all."
     )
     return _scoring(found, {"method": "corrected", "against": labels.column})
 

@@ -79,6 +79,13 @@ def _edits(ease, rng):
     return {"edits": rng.binomial(words, special.ndtr(-2.3 - ease)), "words": words}
 
 
+def _long_ones_lost(ease, rng):
+    """One in ten of the longest utterances is wholly wrong. A small sample often has none."""
+    columns = _edits(ease, rng)
+    lost = (columns["words"] > 35) & (rng.random(ease.shape) < 0.1)
+    return columns | {"edits": np.where(lost, columns["words"], columns["edits"])}
+
+
 def _classes(ease, rng):
     expected = rng.choice(len(CLASSES), size=ease.shape[1], p=_SHARES)
     guess = rng.choice(len(CLASSES), size=ease.shape, p=_SHARES)
@@ -166,6 +173,12 @@ WORLDS = {
     "`ratio`: edits over words, near 5%": World(
         {"method": "ratio", "of": "edits", "to": "words"},
         _edits,
+        lambda edits, words: edits.sum() / words.sum(),
+        sign=-1,
+    ),
+    "`ratio`: edits over words, a few long items wholly wrong": World(
+        {"method": "ratio", "of": "edits", "to": "words"},
+        _long_ones_lost,
         lambda edits, words: edits.sum() / words.sum(),
         sign=-1,
     ),
