@@ -1,5 +1,6 @@
 """A document → an `Argument`, and everything wrong with it that shows without the data."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -7,11 +8,12 @@ from pydantic import BaseModel
 
 from validity.argument.document import DRAFT_ONE, Document
 from validity.argument.graph import ClaimGraph
-from validity.argument.model import FORMAT, MOST_CLAIMS, Argument, ClaimSpec, Entry
+from validity.argument.model import FORMAT, MOST_CLAIMS, Argument, ClaimSpec, Entry, Rebuttal
+from validity.argument.rules import check_choice
 from validity.argument.threats import MEASURED_ONLY, THREATS
 from validity.argument.validation import respell, validate
 from validity.data.spec import DataSpec
-from validity.problems import InputError, KeyPath, Problem, Problems, quoted, suggest
+from validity.problems import InputError, KeyPath, Problem, Problems, nearest, quoted, suggest
 
 M = TypeVar("M", bound=BaseModel)
 _UNREAD = "(unreadable)"
@@ -33,11 +35,16 @@ def load_argument(document: Document) -> tuple[Argument, Problems]:
         argument = validate(Argument, written)
     argument = argument or _sound_parts(written)
     problems += ClaimGraph(argument.claims).problems()
+    readable = not any(problem.key[:1] == ("references",) for problem in problems)
     for name, claim in argument.claims.items():
         if claim.says != _UNREAD:
-            _check_choice(name, claim, problems)
-        for place, entry in enumerate(claim.evidence):
-            _check_entry(entry, ("claims", name, "evidence", place), problems)
+            check_choice(name, claim, problems)
+        if readable:
+            _check_citations(name, claim, argument.references, problems)
+        for path, entry in claim.entries().items():
+            _check_entry(entry, ("claims", name, *path), problems)
+            if path[0] == "rebuttals":
+                _check_reply(entry, ("claims", name, *path), problems)
     return argument, problems
 
 
@@ -81,14 +88,32 @@ def _sound_parts(written: dict[str, Any]) -> Argument:
     return head_only.model_copy(update={"claims": claims, "data": data})
 
 
-def _check_choice(name: str, claim: ClaimSpec, problems: Problems) -> None:
-    if claim.stage == "decision" and claim.choose is None:
-        problems.add(
-            f"The decision `{name}` names no system.", "Add `choose: SYSTEM`.", key=("claims", name)
-        )
-    if claim.choose is not None and claim.stage not in ("decision", "consequence"):
-        cause = f"A {claim.stage} claim chooses nothing."
-        problems.add(cause, "Use `about`, or `stage: decision`.", key=("claims", name, "choose"))
+def _check_citations(
+    name: str, claim: ClaimSpec, known: Collection[str], problems: Problems
+) -> None:
+    citing: dict[KeyPath, ClaimSpec | Entry | Rebuttal] = {(): claim, **claim.entries()}
+    citing |= {("rebuttals", place): rebuttal for place, rebuttal in enumerate(claim.rebuttals)}
+    for path, part in citing.items():
+        for cited in part.cites:
+            if cited not in known:
+                add = f"Add it at the top: `references: {{{cited}: AUTHOR, YEAR, TITLE}}`."
+                meant = nearest(cited, known)
+                mend = f"Did you mean `{meant}`?" if meant else add
+                key = ("claims", name, *path, "cites")
+                problems.add(f"There is no reference `{cited}`.", mend, key=key)
+
+
+def _check_reply(entry: Entry, key: KeyPath, problems: Problems) -> None:
+    for name in ("waived", "accepted"):
+        if getattr(entry, name):
+            cause = f"Evidence against a rebuttal cannot be `{name}`."
+            problems.add(
+                cause, "Remove the entry, and give the reason as `reply`.", key=(*key, name)
+            )
+    if entry.answers:
+        cause = "A rebuttal's evidence answers the rebuttal, and no threat."
+        mend = "Remove `answers`, or put the entry under the claim's own `evidence`."
+        problems.add(cause, mend, key=(*key, "answers"))
 
 
 def _check_entry(entry: Entry, key: KeyPath, problems: Problems) -> None:
@@ -98,9 +123,11 @@ def _check_entry(entry: Entry, key: KeyPath, problems: Problems) -> None:
         problems.add(cause, "Make each an entry of its own, or use `accepted` on a check.", key=key)
     if not entry.check:
         if not (entry.assumes or entry.answers):
-            problems.add(
-                "The entry says nothing.", "Give it a `check`, `assumes` or `answers`.", key=key
+            cause = (
+                "A citation is no evidence by itself." if entry.cites else "The entry says nothing."
             )
+            mend = f"Give {'the entry' if entry.cites else 'it'} a `check`, `assumes` or `answers`."
+            problems.add(cause, mend, key=key)
         needless = {"metric", "where", "threshold", "accepted"} | (
             set() if entry.attested else {"data"}
         )

@@ -5,8 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints
 
+from validity.argument.references import References
 from validity.data.spec import Choice, DataSpec, Model, Shares, Some, Text, Where
-from validity.record import Stage, Stakes
+from validity.problems import KeyPath
+from validity.record import Rule, Stage, Stakes
 
 FORMAT = 1
 MOST_CLAIMS = 500
@@ -28,6 +30,7 @@ Facets = Shares | Annotated[Some[Text], Field(min_length=1)]
 _Folded = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 # A heading with nothing under it, as is left when its entries are commented out.
 _OrNone = BeforeValidator(lambda value: [] if value is None else value)
+Cites = Annotated[Some[Text], _OrNone]
 
 
 class Use(Model):
@@ -78,6 +81,8 @@ class Entry(Model):
     """In the units of the check's statistic."""
     accepted: Reason | None = None
     """Why the claim stands even if this check fails."""
+    cites: Cites = []
+    """Keys of `references`. A citation is no evidence by itself."""
 
     @property
     def options(self) -> dict[str, Any]:
@@ -88,7 +93,10 @@ class Rebuttal(Model):
     says: Text
     by: Text | None = None
     reply: Reason | None = None
-    """Without one, the rebuttal is open."""
+    """An answer in words. With neither this nor `evidence`, the rebuttal is open."""
+    evidence: Annotated[list[Entry], _OrNone] = []
+    """With any, the rebuttal is closed only while all of it is supported."""
+    cites: Cites = []
 
 
 class ClaimSpec(Model):
@@ -96,6 +104,12 @@ class ClaimSpec(Model):
     says: Text
     warrant: Text | None = None
     """Why the evidence licenses the claim."""
+    backing: Text | None = None
+    """Why the warrant can be trusted: theory, earlier studies or a standard."""
+    qualifier: Text | None = None
+    """How strongly the claim is made, and within which limits."""
+    cites: Cites = []
+    """Keys of `references`. A citation is no evidence by itself."""
     rests_on: Annotated[Some[Text], _OrNone] = []
     about: Choice | None = None
     """The systems that it speaks of."""
@@ -103,8 +117,18 @@ class ClaimSpec(Model):
     """The rows that it speaks of."""
     choose: Text | None = None
     """The system that a decision names."""
+    rule: Annotated[Rule, _Folded] | None = None
+    """In place of `choose`: the best that meets the requirements, or all that might be."""
     evidence: Annotated[list[Entry], _OrNone] = []
     rebuttals: Annotated[list[Rebuttal], _OrNone] = []
+
+    def entries(self) -> dict[KeyPath, Entry]:
+        """Its own and its rebuttals', by their keys within the claim."""
+        found: dict[KeyPath, Entry] = {("evidence", at): e for at, e in enumerate(self.evidence)}
+        for place, rebuttal in enumerate(self.rebuttals):
+            for at, entry in enumerate(rebuttal.evidence):
+                found["rebuttals", place, "evidence", at] = entry
+        return found
 
 
 class Argument(Model):
@@ -123,6 +147,8 @@ class Argument(Model):
     about: Choice | None = None
     """The systems that claims speak of, unless they say otherwise."""
     claims: Annotated[dict[Text, ClaimSpec], Field(min_length=1, max_length=MOST_CLAIMS)]
+    references: References = {}
+    """The works that claims and entries cite, by key: as text, or as BibTeX's fields."""
 
     @property
     def facets(self) -> list[str] | dict[str, float] | None:
@@ -134,7 +160,7 @@ class Argument(Model):
         return next(iter(self.data), "")
 
     def checks_on(self, data: str) -> list[Entry]:
-        entries = (entry for claim in self.claims.values() for entry in claim.evidence)
+        entries = (entry for claim in self.claims.values() for entry in claim.entries().values())
         return [e for e in entries if e.check and (e.data or self.default_data) == data]
 
     def as_recorded(self) -> dict[str, Any]:

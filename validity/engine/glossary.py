@@ -13,7 +13,7 @@ _VERDICTS = {
     Verdict.SUPPORTED: "The whole 95% interval is on the good side of the threshold. A claim is "
     "supported only if all its findings are, and so is every claim that it rests on.",
     Verdict.INCONCLUSIVE: "The interval straddles the threshold, testimony has lapsed, or an "
-    "objection has no reply. It is no evidence that all is well.",
+    "objection is open. It is no evidence that all is well.",
     Verdict.UNTESTED: "The evidence is absent: the data cannot answer, or a threat that the claim "
     "owes an answer to has none (a gap).",
     Verdict.REFUTED: "The whole interval is on the bad side of the threshold. An assumption fails, "
@@ -32,6 +32,16 @@ _TERMS = {
     "reservation": "What a reader must be told beside a supported claim: a waiver, an accepted "
     "failure, a loosened threshold, evidence narrower than the claim, a threat added to a check, "
     "an approximate interval, or contrary evidence that the claim does not cite.",
+    "rule": "What a decision may have in place of `choose`. Its `requirement`s screen the "
+    "candidates. `rule: best` then picks the one that leads the rest, if any does, and "
+    "`rule: shortlist` keeps all that cannot be ruled out.",
+    "warrant": "Why the evidence licenses a claim.",
+    "backing": "Why a warrant can be trusted: theory, earlier studies or a standard. It is shown, "
+    "with the `references` that the claim `cites`. A citation is no evidence by itself.",
+    "qualifier": "How strongly the author makes a claim, and within which limits. It is shown "
+    "beside the claim, and changes no verdict: only `about` and `where` narrow what is tested.",
+    "rebuttal": "An objection to a claim, which is inconclusive while one is open. A `reply` "
+    "closes it in words. With `evidence`, it is closed only while that is supported.",
 }
 
 
@@ -111,7 +121,7 @@ def _supports(check: AnyCheck) -> str:
 
 def _threat_page(threat: Threat) -> Page:
     checks = [f"`{name}`" for name in check_names() if threat.name in find_check(name).answers]
-    checks += ["`comparison`"] if threat.name == "decision-rule" else []
+    checks += ["`comparison`", "a decision's `rule`"] if threat.name == "decision-rule" else []
     testimony = (
         "Nothing else can."
         if threat.name in MEASURED_ONLY

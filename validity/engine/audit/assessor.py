@@ -41,7 +41,7 @@ class Assessor:
     def cited(self, claims: Sequence[BoundClaim]) -> Cited:
         """Every check that the claims cite."""
         found, problems = {}, Problems()
-        for link in (link for claim in claims for link in claim.links.values()):
+        for link in (link for claim in claims for link in claim.all_links):
             with problems.gather(*link.key):
                 found[link] = self.run(link.check, link.options, link.scope, link.entry.threshold)
         problems.raise_any()

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from validity.argument.graph import ClaimGraph
 from validity.argument.model import Argument, ClaimSpec, Entry
-from validity.argument.threats import MEASURED_ONLY, THREATS, owed
+from validity.argument.rules import names_no_leader, place_of_merit
+from validity.argument.threats import MEASURED_ONLY, THREATS
 from validity.argument.validation import validate
 from validity.checks.core.check import AnyCheck
 from validity.checks.core.options import Setting
@@ -14,7 +15,7 @@ from validity.data.cells import column_key
 from validity.data.dataset import Dataset, Filter, by_outcome
 from validity.data.planned import Planned
 from validity.data.scope import Scope
-from validity.engine.audit.bound import BoundClaim, Link, repurposed
+from validity.engine.audit.bound import THE_WINNER, BoundClaim, Link, repurposed
 from validity.engine.audit.reading import Reading
 from validity.engine.audit.scopes import about_filter, carried_over, keeping_visible
 from validity.problems import InputError, KeyPath, Problem, Problems, suggest
@@ -38,10 +39,8 @@ def bind(reading: Reading) -> tuple[BoundClaim, ...]:
                 claim = BoundClaim(name, spec, about, scope, beneath, {}, {})
                 if not (problems or isinstance(dataset, Planned)):
                     _check_reach(claim, key, problems)
-        links, attested = _bind_entries(name, claim, reading, problems)
-        if claim:
-            claim = replace(claim, links=links, attested_data=attested)
-            bound[name] = claim if problems else replace(claim, links=_with_repeats(claim))
+        if claim := _bind_entries(name, claim, reading, problems):
+            bound[name] = claim
     problems.raise_any()
     return tuple(bound.values())
 
@@ -52,34 +51,52 @@ def _home(spec: ClaimSpec, homes: Mapping[str, str], default: str) -> str:
     aside = spec.stage in ("decision", "consequence")
     own = [e.data or default for e in spec.evidence if e.check and not (aside and e.answers)]
     lower = [homes[other] for other in spec.rests_on if other in homes]
+    if spec.rule:  # the candidates are compared on it, so a screen says least about it
+        place = place_of_merit(spec)
+        weights = [entry for entry in spec.evidence if entry.check == "aggregation"]
+        merit = weights if place is None else [spec.evidence[place]]
+        return [*(entry.data or default for entry in merit), *lower, *own, default][0]
     # An extrapolation brings outside data, to speak of the scores beneath it.
     return [*(lower + own if spec.stage == "extrapolation" else own + lower), default][0]
 
 
 def _bind_entries(
     name: str, claim: BoundClaim | None, reading: Reading, problems: Problems
-) -> tuple[dict[int, Link], dict[int, Dataset]]:
-    """By their places: the checks, and the data sets that attestations name."""
-    argument, links, attested = reading.argument, {}, {}
+) -> BoundClaim | None:
+    """With its checks, and the data sets that its attestations name."""
+    argument, links, replies, attested = reading.argument, {}, {}, {}
     spec = argument.claims[name]
-    for place, entry in enumerate(spec.evidence):
-        key, data = ("claims", name, "evidence", place), entry.data or argument.default_data
-        dataset = reading.datasets.get(data)
+    for path, entry in spec.entries().items():
+        key, data = ("claims", name, *path), entry.data or argument.default_data
+        dataset, own = reading.datasets.get(data), path[0] == "evidence"
         with problems.gather(*key):
             if entry.data and data not in argument.data:
                 cause = f"There is no data set `{data}`."
                 raise InputError(Problem(cause, suggest(data, argument.data), key=("data",)))
             if entry.check:
+                chosen = _stand_in(entry, dataset, claim) if spec.rule else spec.choose
                 cited = argument.checks_on(data)
                 others = {name: reading.datasets.get(name) for name in argument.data}
-                setting = Setting(
-                    dataset, reading.base, argument.facets, spec.choose, cited, others
-                )
-                if link := link_entry(entry, key, setting, claim):
-                    links[place] = link
-            elif entry.data and dataset is not None:
-                attested[place] = dataset
-    return links, attested
+                setting = Setting(dataset, reading.base, argument.facets, chosen, cited, others)
+                if (link := link_entry(entry, key, setting, claim)) and own:
+                    links[int(path[1])] = link
+                elif link:
+                    replies[path] = link
+            elif entry.data and dataset is not None and own:
+                attested[int(path[1])] = dataset
+    return claim and replace(claim, links=links, replies=replies, attested_data=attested)
+
+
+def _stand_in(entry: Entry, dataset: Dataset | None, claim: BoundClaim | None) -> str | None:
+    """A `comparison` must name a leader before the rule has found one. Any system will do."""
+    if not names_no_leader(entry):
+        return None
+    than = entry.options.get("than")
+    rivals = set(map(str, than if isinstance(than, list) else [than]))
+    known = set(dataset.systems if dataset else ()) - rivals
+    return min(
+        known.intersection(claim.scope.systems if claim else ()) or known, default=THE_WINNER
+    )
 
 
 def link_entry(
@@ -113,32 +130,6 @@ def link_entry(
     if metric in (*(found.column for found in filters), *map(column_key, dataset.spec.where)):
         raise InputError(by_outcome(metric))
     return Link(entry, key, check, options, setting, Scope.of(dataset, metric, filters))
-
-
-def _with_repeats(claim: BoundClaim) -> dict[int, Link]:
-    """A lead or a precision on all the rows need not hold on some, so test it again on those."""
-    links = dict(claim.links)
-    if not claim.spec.where or not (claim.spec.evidence or claim.spec.stage == "decision"):
-        return links
-    filters = carried_over(claim.spec.where, claim.scope.dataset)
-
-    def measured(link: Link) -> set[str]:
-        decides = claim.chosen is not None and link.decides(claim.chosen)
-        return {*link.answers, *["decision-rule"] * decides}.intersection(MEASURED_ONLY)
-
-    lacking = set(owed(claim.spec.stage, "low")).difference(*map(measured, links.values()))
-    held = [link for lower in claim.beneath if lower.covers(claim) for link in lower.links.values()]
-    for link in held:
-        if link.scope.dataset is claim.scope.dataset and lacking & measured(link):
-            scope = link.narrowed(filters)
-            done = any(
-                other.options is link.options and other.scope is scope
-                for other in (*held, *links.values())
-            )
-            if not done and len(scope.all_rows) < len(link.scope.all_rows):
-                place = max(len(claim.spec.evidence) - 1, *links, -1) + 1
-                links[place] = replace(link, scope=scope)
-    return links
 
 
 def _check_answers(check: AnyCheck, entry: Entry, problems: Problems) -> None:

@@ -1,7 +1,8 @@
 """Claims and their entries, once tied to the rows that they speak of."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from validity.argument.model import ClaimSpec, Entry
 from validity.checks.core.check import AnyCheck
@@ -12,6 +13,10 @@ from validity.data.scope import Scope, passing
 from validity.data.spec import Choice
 from validity.engine.audit.scopes import about_filter, carried_over, implies, keeping_visible
 from validity.problems import KeyPath
+from validity.record import RULE
+
+# Stands for the system that a rule is yet to choose.
+THE_WINNER = "the winner"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +29,12 @@ class Link:
     options: Options
     setting: Setting
     scope: Scope
+    follows: str | None = None  # the claim whose rule says which systems it speaks of
+    systems: tuple[str, ...] = ()  # those systems, once the rule has results
+
+    @property
+    def is_rule(self) -> bool:
+        return self.check.name == RULE and self.follows is not None
 
     @property
     def answers(self) -> list[str]:
@@ -59,17 +70,41 @@ class BoundClaim:
     beneath: tuple["BoundClaim", ...]
     links: Mapping[int, Link]  # by place in `evidence`, or after it
     attested_data: Mapping[int, Dataset]  # where an entry names one
+    replies: Mapping[KeyPath, Link] = field(default_factory=dict)  # its rebuttals' checks
+    shortlist: tuple[str, ...] | None = None  # those that its own rule keeps
+    winner: str | None = None  # likewise
+
+    @property
+    def all_links(self) -> list[Link]:
+        return [*self.links.values(), *self.replies.values()]
+
+    @property
+    def decisions_beneath(self) -> list["BoundClaim"]:
+        """But for those that a rule takes further, and rules that a later decision does."""
+        every = [claim for claim in self.beneath if claim.spec.choose or claim.spec.rule]
+        return [
+            claim
+            for claim in every
+            if not any((claim.spec.rule or o.spec.rule) and claim in o.beneath for o in every)
+        ]
+
+    @cached_property
+    def decision(self) -> "BoundClaim":
+        """Itself or, for a consequence, the decision that it follows from."""
+        return self if self.spec.choose or self.spec.rule else [self, *self.decisions_beneath][-1]
 
     @property
     def chosen(self) -> str | None:
-        """Its own choice or, for a consequence, that of the decision that it follows from."""
-        choices = (claim.spec.choose for claim in (self, *self.beneath[::-1]))
-        return next(filter(None, choices), None)
+        return self.decision.spec.choose or self.decision.winner
+
+    def is_ruled_by(self, link: Link) -> bool:
+        return link.is_rule and link.follows == self.decision.id
 
     @property
     def first_data(self) -> Dataset:
-        """The data set of its first check."""
-        return next((link.scope.dataset for link in self.links.values()), self.scope.dataset)
+        """The data set of its rule, or of its first check."""
+        checked = () if self.spec.rule else self.links.values()
+        return next((link.scope.dataset for link in checked), self.scope.dataset)
 
     def filters_on(self, dataset: Dataset) -> frozenset[Filter]:
         return about_filter(self.about) | carried_over(self.spec.where, dataset)

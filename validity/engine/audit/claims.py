@@ -43,6 +43,9 @@ def standings_at(
             for link in claim.links.values()
             for text in reservations.of_link(claim, link, cited[link], claims, stakes)
         ]
+        found += [
+            text for link in claim.replies.values() for text in cited[link].reservations(stakes)
+        ]
         found += [text for finding in own if not finding.check for text in finding.reservations]
         found += reservations.of_claim(claim, claims)
         found += contrary[claim].reservations(stakes, name_data=len(reading.datasets) > 1)
@@ -57,7 +60,11 @@ def standings_at(
 
 
 def _counts(finding: Finding, stakes: Stakes) -> bool:
-    return finding.verdicts[stakes] is Verdict.SUPPORTED if finding.accepted else finding.counts
+    """To see off an objection is no evidence for the claim, so it counts only where it fails."""
+    holds = finding.verdicts[stakes] is Verdict.SUPPORTED
+    if finding.rebuttal or (finding.kind == "rebuttal" and holds):
+        return not holds
+    return holds if finding.accepted else finding.counts
 
 
 def recorded_claim(
@@ -72,7 +79,12 @@ def recorded_claim(
         stage=spec.stage,
         says=spec.says,
         warrant=spec.warrant,
-        choose=spec.choose,
+        backing=spec.backing,
+        qualifier=spec.qualifier,
+        cites=list(dict.fromkeys(spec.cites)),
+        rule=spec.rule,
+        choose=spec.choose or claim.winner,
+        shortlist=None if claim.shortlist is None else list(claim.shortlist),
         systems=claim.scope.systems,
         where=sorted(str(found) for found in claim.scope.filters if found.column != "system"),
         data=dataset.name,

@@ -51,11 +51,11 @@ def contrary_to(
             link.entry.threshold,
         )
         for other in others
-        for link in other.links.values()
+        for link in other.all_links
         if threats.intersection(link.answers)
     ]
     unasked = _unasked(claim, threats, assessor)
-    own = [cited[link] for holder in holders for link in holder.links.values()]
+    own = [cited[link] for holder in holders for link in holder.all_links]
     return Contrary(
         unasked,
         {stakes: list(_against(claim, [*elsewhere, *unasked], own, stakes)) for stakes in STAKES},
@@ -90,7 +90,7 @@ def uncited(contrary: Mapping[BoundClaim, Contrary], cited: Cited, stakes: Stake
 
 def _unasked(claim: BoundClaim, threats: set[str], assessor: Assessor) -> list[Assessment]:
     """What a draft would run on the claim's rows, and a look at any other figures that it reads."""
-    scopes = dict.fromkeys(link.scope for link in claim.links.values())
+    scopes = dict.fromkeys(link.scope for link in claim.all_links)
     others = [scope for scope in scopes if scope.metric is not claim.scope.metric]
     screened = [found for scope in others for found in assessor.unasked({MISREADING}, scope)]
     return [*assessor.unasked(threats, claim.scope), *screened]

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from validity.argument.model import Entry
 from validity.checks.core.assessment import Assessment
 from validity.engine.audit import reservations
 from validity.engine.audit.assessor import Cited
@@ -21,25 +22,50 @@ Findings = Mapping[BoundClaim, Sequence[Finding]]
 
 
 def findings_by_claim(reading: Reading, claims: Sequence[BoundClaim], cited: Cited) -> Findings:
-    """One for each entry, each check repeated from beneath, and each rebuttal."""
+    """One for each entry, a rule, and each check repeated from beneath. Then the rebuttals."""
 
-    def named(claim: BoundClaim) -> Iterator[tuple[str, Finding]]:
+    def own(claim: BoundClaim) -> Iterator[tuple[str, Finding]]:
         for place in sorted({*range(len(claim.spec.evidence)), *claim.links}):
             if link := claim.links.get(place):
-                written = link.entry.model_dump(mode="json", exclude_defaults=True)
-                telling = ("data", "metric", "where", *link.entry.options)
-                name = check_id(link.check.name, {k: written[k] for k in telling if k in written})
-                yield name, _checked(claim, link, cited[link], claims, reading.stakes)
+                yield _name(link), _checked(claim, link, cited[link], claims, reading.stakes)
             else:
-                entry = claim.spec.evidence[place]
-                dataset = claim.attested_data.get(place, claim.scope.dataset)
-                finding = entry_finding(entry, dataset, reading)
-                subject = "+".join(sorted(entry.answers)) or _digest(entry.assumes)
-                yield f"{finding.kind}.{subject}", finding
-        for rebuttal in claim.spec.rebuttals:
-            yield f"rebuttal.{_digest(rebuttal.says)}", rebuttal_finding(rebuttal)
+                yield _testimony(claim.spec.evidence[place], claim, reading)
 
-    return {claim: with_ids(claim.id, named(claim)) for claim in claims}
+    return {
+        claim: [*with_ids(claim.id, own(claim)), *_rebuttals(claim, cited, reading)]
+        for claim in claims
+    }
+
+
+def _rebuttals(claim: BoundClaim, cited: Cited, reading: Reading) -> Iterator[Finding]:
+    """Each, and then its evidence."""
+
+    def evidence(place: int) -> Iterator[tuple[str, Finding]]:
+        for at, entry in enumerate(claim.spec.rebuttals[place].evidence):
+            if link := claim.replies.get(("rebuttals", place, "evidence", at)):
+                written = {"stated": entry.assumes, "cites": entry.cites, "answers": []}
+                yield _name(link), cited[link].finding(reading.stakes).model_copy(update=written)
+            else:
+                yield _testimony(entry, claim, reading)
+
+    seen = Counter[str]()
+    for place, rebuttal in enumerate(claim.spec.rebuttals):
+        id = f"{claim.id}.{_numbered(f'rebuttal.{_digest(rebuttal.says)}', seen)}"
+        found = [f.model_copy(update={"rebuttal": id}) for f in with_ids(id, evidence(place))]
+        yield rebuttal_finding(rebuttal, found, reading.stakes).model_copy(update={"id": id})
+        yield from found
+
+
+def _name(link: Link) -> str:
+    written = link.entry.model_dump(mode="json", exclude_defaults=True)
+    telling = () if link.is_rule else ("data", "metric", "where", *link.entry.options)
+    return check_id(link.check.name, {key: written[key] for key in telling if key in written})
+
+
+def _testimony(entry: Entry, claim: BoundClaim, reading: Reading) -> tuple[str, Finding]:
+    dataset = reading.datasets[entry.data] if entry.data else claim.scope.dataset
+    finding = entry_finding(entry, dataset, reading)
+    return f"{finding.kind}.{'+'.join(sorted(entry.answers)) or _digest(entry.assumes)}", finding
 
 
 def check_id(name: str, keys: Mapping[str, Any]) -> str:
@@ -48,13 +74,14 @@ def check_id(name: str, keys: Mapping[str, Any]) -> str:
 
 
 def with_ids(owner: str, named: Iterator[tuple[str, Finding]]) -> list[Finding]:
+    seen = Counter[str]()
+    return [f.model_copy(update={"id": f"{owner}.{_numbered(name, seen)}"}) for name, f in named]
+
+
+def _numbered(name: str, seen: Counter[str]) -> str:
     """A name that comes again gets a number."""
-    seen, findings = Counter[str](), []
-    for name, finding in named:
-        seen[name] += 1
-        repeat = f".{seen[name]}" if seen[name] > 1 else ""
-        findings.append(finding.model_copy(update={"id": f"{owner}.{name}{repeat}"}))
-    return findings
+    seen[name] += 1
+    return f"{name}.{seen[name]}" if seen[name] > 1 else name
 
 
 def _checked(
@@ -66,13 +93,15 @@ def _checked(
 ) -> Finding:
     entry, finding = link.entry, assessment.finding(stakes)
     chosen = {other.chosen for other in claims if other.chosen}
-    decides = any(map(link.decides, chosen or link.scope.systems)) and (
-        "decision-rule" in link.check.answers or bool(chosen)
+    decides = link.is_rule or (
+        any(map(link.decides, link.systems or chosen or link.scope.systems))
+        and ("decision-rule" in link.check.answers or bool(chosen))
     )
     return finding.model_copy(
         update={
             "answers": link.answers + ["decision-rule"] * decides,
             "stated": entry.assumes,
+            "cites": entry.cites,
             "accepted": entry.accepted,
             "counts": not entry.accepted or finding.verdict is Verdict.SUPPORTED,
             "reservations": reservations.of_link(claim, link, assessment, claims, stakes),

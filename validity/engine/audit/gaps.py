@@ -51,9 +51,12 @@ def _answers(holder: BoundClaim, claim: BoundClaim) -> set[str]:
         add([] if entry.check else entry.answers, holder.attested_data.get(place, tied))
     for link in holder.links.values():
         threats = set(link.answers)
-        if any(map(link.decides, [claim.chosen] if claim.chosen else claim.scope.systems)):
+        subjects = [claim.chosen] if claim.chosen else claim.scope.systems
+        if claim.is_ruled_by(link) or any(map(link.decides, subjects)):
             threats.add("decision-rule")
-        if claim.chosen not in link.setting.systems and "hidden-weights" in link.check.answers:
+        winners = {*link.setting.systems, getattr(link.options, "winner", None)} - {None}
+        same_choice = link.follows == claim.decision.id or claim.chosen in winners
+        if not same_choice and "hidden-weights" in link.check.answers:
             threats.remove("hidden-weights")  # it tested another winner
         # Beside a first check on the claim's data, one on other data counts, with a reservation.
         add(threats, own if holder.first_data is own else link.scope.dataset)

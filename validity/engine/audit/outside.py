@@ -17,7 +17,7 @@ def read_outside(reading: Reading, run: Run, inputs: Sequence[Input]) -> list[st
     workspace, base = workspace_of(reading.folder), reading.base
     own = [workspace, *filter(None, [run.data_dir])]
     own += [base.joinpath(*takewhile(_is_no_pattern, Path(name).parts)) for name in run.named]
-    entries = (entry for claim in reading.argument.claims.values() for entry in claim.evidence)
+    entries = (e for claim in reading.argument.claims.values() for e in claim.entries().values())
     cited = (source_file(e.attested.source, (base, reading.folder)) for e in entries if e.attested)
     paths = [*(base / source.path for source in inputs), *filter(None, cited)]
     outside = (path for path in paths if not any(lies_in(path, folder) for folder in own))

@@ -44,7 +44,7 @@ def _threats(claims: Sequence[Claim], stakes: Stakes) -> Iterator[Owed]:
 def _tables(
     dataset: Planned, bound: Sequence[BoundClaim], claims: Sequence[Claim], stakes: Stakes
 ) -> list[PlannedTable]:
-    links = [link for c in bound for link in c.links.values() if link.scope.dataset is dataset]
+    links = [link for c in bound for link in c.all_links if link.scope.dataset is dataset]
     filtered = [column for c in bound if c.scope.dataset is dataset for column in c.spec.where]
     gaps = [gap for c in claims if c.data == dataset.name for gap in c.standings[stakes].gaps]
     return tables_for(dataset, links, filtered, gaps)

@@ -31,6 +31,7 @@ def of_link(
     found += assessment.reservations(stakes)
     first = claim.first_data
     meant = Scope.of(scope.dataset, scope.metric.name, claim.filters_on(scope.dataset))
+    meant = meant.among(link.systems) if link.systems else meant
     if scope.dataset is not first:
         found.append(f"{name} read the data set `{scope.dataset.name}`, not `{first.name}`.")
     elif (meant.mask & ~scope.mask).any():
@@ -38,7 +39,9 @@ def of_link(
         found.append(f"{name} read only the rows where {narrower}.")
     if not isinstance(assessment.outcome, Untested):
         spoken_of = assessment.outcome.systems or scope.systems
-        left_out = [system for system in claim.scope.systems if system not in spoken_of]
+        left_out = [
+            system for system in link.systems or claim.scope.systems if system not in spoken_of
+        ]
         if left_out and list(spoken_of) != [claim.chosen]:
             found.append(f"{name} leaves out {listed(left_out, 3)}.")
     if link.added and not _is_own_requirement(link, claims):
@@ -56,6 +59,9 @@ def of_claim(claim: BoundClaim, claims: Sequence[BoundClaim]) -> list[str]:
         *(system for system in named if system not in scope.dataset.systems),
     ]:
         found.append(f"The claim `{claim.id}` has no rows for {listed(absent, 3)}.")
+    for lower in claim.decisions_beneath if claim.spec.choose else ():
+        if lower.shortlist is not None and claim.spec.choose not in lower.shortlist:
+            found.append(f"The rule of `{lower.id}` does not keep {claim.spec.choose}.")
     examined = {
         link.scope.dataset
         for c in (claim, *claim.beneath)
@@ -121,7 +127,10 @@ def _is_own_requirement(link: Link, claims: Sequence[BoundClaim]) -> bool:
         return False
     chosen = {claim.chosen for claim in claims if claim.chosen}
     rules = [
-        other.scope for c in claims for other in c.links.values() if any(map(other.decides, chosen))
+        other.scope
+        for c in claims
+        for other in c.links.values()
+        if other.is_rule or any(map(other.decides, chosen))
     ]
     return not any(
         rule.dataset is link.scope.dataset and rule.metric is link.scope.metric

@@ -22,6 +22,7 @@ from validity.engine.audit.gaps import DEFINITION
 from validity.engine.audit.outside import read_outside
 from validity.engine.audit.plan import study_plan
 from validity.engine.audit.reading import Reading, Run, read
+from validity.engine.audit.rule.claims import decided
 from validity.engine.audit.steps import next_steps, weakest_link
 from validity.engine.audit.summaries import summarise
 from validity.files import sha256_of
@@ -34,7 +35,7 @@ def run_audit(document: Document, run: Run, assessor: Assessor | None = None) ->
     """An `assessor` brings the checks that a draft has already run on `run.loaded`."""
     with document.locating():
         reading = read(document, run)
-        bound = bind(reading)
+        bound = decided(bind(reading), run.progress)
         assessor = assessor or Assessor(reading.argument, run.progress)
         cited = assessor.cited(bound)
     argument, stakes = reading.argument, reading.stakes

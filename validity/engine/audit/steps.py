@@ -17,7 +17,7 @@ def next_steps(claims: Sequence[Claim], *, name_data: bool) -> list[Step]:
                 if name_data and (data := _data_of(finding, claim)):
                     action = f"For the data set `{data}`: {action}"
                 asked.setdefault(action, (claim.stage, []))[1].append(finding.id)
-        if claim.inference is Verdict.UNTESTED and not counting:
+        if claim.inference is Verdict.UNTESTED and all(f.rebuttal for f in counting):
             asked[f"Give the claim `{claim.id}` some evidence of its own."] = claim.stage, []
     steps = [Step(action=a, stage=stage, settles=ids) for a, (stage, ids) in asked.items()]
     signs = {finding.id for claim in claims for finding in _signs(claim)}

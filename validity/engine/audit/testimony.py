@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
@@ -12,16 +13,18 @@ from validity.data.planned import Planned
 from validity.engine.audit.reading import Reading
 from validity.files import allowed, confined, lies_in, sha256_of
 from validity.problems import listed
-from validity.record import STAKES, Attested, Finding, Verdict
+from validity.record import STAKES, Attested, Finding, Stakes, Verdict, weakest
 
 # How many digits of a data set's hash the report prints.
 FINGERPRINT_DIGITS = 12
+# Evidence that does neither leaves a rebuttal open.
+_OF_A_REBUTTAL = {verdict: verdict for verdict in (Verdict.SUPPORTED, Verdict.REFUTED)}
 
 
 def entry_finding(entry: Entry, dataset: Dataset, reading: Reading) -> Finding:
     """Of an entry that cites no check."""
     assumes = entry.assumes or " ".join(THREATS[threat].assumes for threat in entry.answers)
-    common = {"answers": entry.answers, "assumes": assumes}
+    common = {"answers": entry.answers, "assumes": assumes, "cites": entry.cites}
     if given := entry.attested:
         verdict, summary, remedy = _weigh(given, dataset, reading.as_of)
         source = source_file(given.source, (reading.base, reading.folder))
@@ -51,10 +54,11 @@ def entry_finding(entry: Entry, dataset: Dataset, reading: Reading) -> Finding:
             reservations=[f"Waived ({subject}): {entry.waived}"],
             **common,
         )
+    backing = "Only a citation" if entry.cites else "Nothing"
     return _settled(
         kind="assumption",
         verdict=Verdict.UNTESTED,
-        summary=f"Nothing backs the assumption: {assumes}",
+        summary=f"{backing} backs the assumption: {assumes}",
         remedy=f"Test this, or have someone vouch for it (`attested`): {assumes}",
         **common,
     )
@@ -87,10 +91,20 @@ def source_file(source: str | None, folders: tuple[Path, ...]) -> Path | None:
     return None
 
 
-def rebuttal_finding(rebuttal: Rebuttal) -> Finding:
-    """A reply closes a rebuttal, but is no evidence for the claim."""
+def rebuttal_finding(rebuttal: Rebuttal, evidence: Sequence[Finding], stakes: Stakes) -> Finding:
+    """A reply closes a rebuttal. One with evidence is closed only while that is supported."""
     raised = f"{rebuttal.by} objects" if rebuttal.by else "An objection"
-    common = {"kind": "rebuttal", "assumes": f"{raised}: {rebuttal.says}"}
+    common = {"kind": "rebuttal", "assumes": f"{raised}: {rebuttal.says}", "cites": rebuttal.cites}
+    if evidence:
+        weighed = {at: weakest(found.verdicts[at] for found in evidence) for at in STAKES}
+        verdicts = {at: _OF_A_REBUTTAL.get(v, Verdict.INCONCLUSIVE) for at, v in weighed.items()}
+        fields = {
+            "verdict": verdicts[stakes],
+            "verdicts": verdicts,
+            "counts": verdicts[stakes] is not Verdict.SUPPORTED,
+            "summary": _answered(rebuttal, raised, evidence, verdicts[stakes]),
+        }
+        return Finding.model_validate({"id": "", **common, **fields})
     if rebuttal.reply:
         return _settled(
             verdict=Verdict.UNTESTED, counts=False, summary=f"Reply: {rebuttal.reply}", **common
@@ -101,6 +115,20 @@ def rebuttal_finding(rebuttal: Rebuttal) -> Finding:
         remedy=f"Reply to the objection: {rebuttal.says}",
         **common,
     )
+
+
+def _answered(
+    rebuttal: Rebuttal, raised: str, evidence: Sequence[Finding], verdict: Verdict
+) -> str:
+    telling = [
+        f for f in evidence if verdict is Verdict.SUPPORTED or f.verdict is not Verdict.SUPPORTED
+    ]
+    names = listed(dict.fromkeys(f"`{f.check}`" if f.check else f"an {f.kind}" for f in telling))
+    if verdict is Verdict.SUPPORTED:
+        return f"Answered by {names}.{f' Reply: {rebuttal.reply}' if rebuttal.reply else ''}"
+    state = "the evidence bears it out" if verdict is Verdict.REFUTED else "it is not yet answered"
+    reply = f"\n\nReply: {rebuttal.reply}" if rebuttal.reply else ""
+    return f"{raised}, and {state} ({names}): {rebuttal.says}{reply}"
 
 
 def _settled(**fields: object) -> Finding:

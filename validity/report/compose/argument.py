@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from validity.record import Audit, Claim, Stage, Verdict
+from validity.report.compose import reasons, rules
 from validity.report.compose.common_blocks import authored, claim_link, fact, facts, heading, status
 from validity.report.document import (
     Blocks,
@@ -99,4 +100,17 @@ def _node(audit: Audit, claim: Claim) -> Node:
         rests_on=tuple(claim.rests_on),
         remark="(relies on testimony)" * (attested and claim.verdict is Verdict.SUPPORTED),
         flag=flag(audit, claim),
+        notes=_notes(claim),
     )
+
+
+def _notes(claim: Claim) -> tuple[str, ...]:
+    cited = dict.fromkeys([*claim.cites, *(key for f in claim.findings for key in f.cites)])
+    labelled = {
+        "Qualifier": plain(prose(claim.qualifier)),
+        "Backing": plain(prose(claim.backing)),
+        "Cites": ", ".join(cited),
+        "Objections": reasons.objections(claim),
+    }
+    notes = (f"{label}: {text}" for label, text in labelled.items() if text)
+    return tuple(filter(None, [rules.kept(claim), *notes]))

@@ -1,9 +1,10 @@
 """The sections on the evidence: each claim with its findings, and what the argument leaves out."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from validity.record import Audit, Claim, Finding, Verdict, findings_of
-from validity.report.compose import argument, reasons
+from validity.report.compose import argument, reasons, references, rules
 from validity.report.compose.common_blocks import (
     authored,
     claim_link,
@@ -18,6 +19,7 @@ from validity.report.document import (
     Block,
     ClaimCard,
     Facts,
+    FindingCard,
     Gap,
     Gaps,
     Group,
@@ -61,6 +63,7 @@ def sections(audit: Audit) -> Iterator[Section]:
             (Paragraph(line(_UNCITED), "lead"), Group("claim", found)),
             counted(len(found), "finding"),
         )
+    yield from references.sections(audit)
 
 
 def _repeats(audit: Audit) -> dict[str, str]:
@@ -77,11 +80,12 @@ def _repeats(audit: Audit) -> dict[str, str]:
 
 def _card(audit: Audit, claim: Claim, repeats: Mapping[str, str]) -> ClaimCard:
     blocks: list[Block] = [*_facts(audit, claim)]
-    for f in claim.findings:
+    for f in rules.rule_first(claim):
         if f.kind != "gap":
             fails = f.kind == "check" and f.counts and f.verdict is not Verdict.SUPPORTED
             pressing = fails and claim.id == audit.weakest_link
-            blocks.append(finding_card(f, audit.threats, repeats.get(f.id), pressing=pressing))
+            card = finding_card(f, audit.threats, repeats.get(f.id), pressing=pressing)
+            blocks.append(_in_its_claim(card, f, claim))
     if gaps := tuple(_gap(finding) for finding in claim.findings if finding.kind == "gap"):
         title = Heading(3, line("Gaps"), status=Span(Verdict.UNTESTED, tone=Verdict.UNTESTED))
         blocks.append(Gaps(title, "Assumed, with no evidence yet", gaps))
@@ -99,6 +103,23 @@ def _card(audit: Audit, claim: Claim, repeats: Mapping[str, str]) -> ClaimCard:
     )
 
 
+def _in_its_claim(card: FindingCard, finding: Finding, claim: Claim) -> FindingCard:
+    """With what it cites, and how it stands to an objection."""
+    cites = facts(fact("Cites", references.citations(finding.cites)))
+    card, (origin, *gist) = replace(card, blocks=(*cites, *card.blocks)), card.gist.entries
+    if finding.rebuttal:
+        origin = replace(origin, lines=(line(*origin.lines, ", against the objection above"),))
+    elif finding.kind == "rebuttal" and finding.verdict is not Verdict.INCONCLUSIVE:
+        state = reasons.answer_to(finding, claim.findings)
+        origin = replace(origin, lines=(line(f"An objection, {state}"),))
+        if finding.verdict is Verdict.SUPPORTED:
+            tone = "supported" if state == reasons.BY_A_CHECK else "attested"
+            card = replace(card, status=Span("closed", tone=tone))
+    elif finding.kind == "assumption" and finding.cites:
+        origin = replace(origin, lines=(line("Assumed. A citation is no evidence by itself"),))
+    return replace(card, gist=replace(card.gist, entries=(origin, *gist)))
+
+
 def _facts(audit: Audit, claim: Claim) -> tuple[Facts, ...]:
     holds, blocked = claim.verdict is Verdict.SUPPORTED, claim.verdict is Verdict.BLOCKED
     narrowed = any(d.name == claim.data and len(claim.systems) < d.systems for d in audit.data)
@@ -108,13 +129,18 @@ def _facts(audit: Audit, claim: Claim) -> tuple[Facts, ...]:
     # A claim that fails anyway need not repeat the reservations of those beneath it.
     reservations = claim.reservations if holds else reasons.own_reservations(audit, claim)
     return facts(
+        authored("Qualifier", claim.qualifier),
         authored("Warrant", claim.warrant),
+        authored("Backing", claim.backing),
+        fact("Cites", references.citations(claim.cites)),
+        fact("Outcome", rules.outcome(claim) if claim.rule else ""),
         fact("Rests on", *(line(claim_link(lower), " ", status(lower)) for lower in beneath)),
         fact("Held up", reasons.held_up_by(audit, claim) if blocked else ""),
         authored("Choice of items", claim.sampling),
         systems("About", claim.systems if narrowed else []),
         fact("Only where", joined(map(sentence, claim.where), "; ")),
         fact("Basis", reasons.basis(claim) if holds else ""),
+        fact("Objections", reasons.objections(claim)),
         fact("By stakes", "; ".join(by_stakes) if varies else ""),
         fact("Reservations", *map(quoting, reservations)),
     )

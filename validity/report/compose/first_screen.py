@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from validity.record import MISREADING, Audit, Claim, Step, Verdict, weakest
-from validity.report.compose import agreed, inputs, plan, reasons, scores
+from validity.report.compose import agreed, inputs, plan, reasons, rules, scores
 from validity.report.compose.common_blocks import claim_link, heading, status
 from validity.report.compose.quantities import margin_text
 from validity.report.document import (
@@ -71,6 +71,8 @@ def answer(audit: Audit) -> Answer:
 
 
 def _choices(decisions: list[Claim]) -> Iterator[str]:
+    yield from dict.fromkeys(rules.outcome(claim) for claim in decisions if claim.rule)
+    decisions = [claim for claim in decisions if not claim.rule]
     for system in dict.fromkeys(claim.choose for claim in decisions):
         grounds = [claim for claim in decisions if claim.choose == system]
         holding = [claim for claim in grounds if claim.verdict is Verdict.SUPPORTED]
@@ -130,6 +132,7 @@ def _known(audit: Audit) -> Iterator[Block]:
         named = inputs.names(audit.outside, _UNREAD)
         yield Paragraph(line(label, read, named, ". Look before you share this report."), "warning")
     yield from agreed.summary(audit)
+    yield from rules.candidates(audit)
     for data in audit.data:
         yield heading(1, f"What the data show{f' ({data.name})' if audit.data[1:] else ''}")
         yield from scores.at_a_glance(audit, data)

@@ -1,18 +1,22 @@
 """Why a claim stands as it does, for a reader in a hurry."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from validity.record import Audit, Claim, Finding, Verdict, urgency
 from validity.report.compose.common_blocks import quoted, threat_names, words
+from validity.report.compose.rules import rule_first
 from validity.report.document import Paragraph
 from validity.report.text import Text, code, counted, joined, labelled, line, prose, quoting
 
 _FINDINGS = 3  # under a claim
+BY_A_CHECK = "answered by a check"
 
 
 def reasons(audit: Audit, claim: Claim) -> tuple[Paragraph, ...]:
     holds = claim.verdict is Verdict.SUPPORTED
     given = [
+        Paragraph(labelled("Qualifier", prose(claim.qualifier)) if claim.qualifier else ()),
         *(
             Paragraph(found(audit, finding), minor=place > 0 or not holds)
             for place, finding in enumerate(_holding(claim)[:2])
@@ -26,12 +30,14 @@ def _holding(claim: Claim) -> list[Finding]:
     """The checks worth quoting: that the record is fair needs no figures."""
     if failing(claim) or claim.stage == "score":
         return []
-    return [finding for finding in claim.findings if finding.kind == "check" and finding.counts]
+    return [f for f in rule_first(claim) if f.kind == "check" and f.counts and not f.rebuttal]
 
 
 def _why_it_holds(audit: Audit, claim: Claim) -> Iterator[Paragraph]:
     reach = f"Holds up to {claim.holds_up_to} stakes." if claim.holds_up_to else ""
     yield Paragraph(joined([basis(claim), reach]))
+    if raised := objections(claim):
+        yield Paragraph(line(f"Objections: {raised}."))
     if claim.unexamined:
         threats = ", ".join(threat_names(audit, claim.unexamined))
         yield Paragraph(line(f"Not examined at {audit.stakes} stakes: {threats}."))
@@ -62,7 +68,7 @@ def _why_it_fails(audit: Audit, claim: Claim) -> Iterator[Paragraph]:
 
 def failing(claim: Claim) -> list[Finding]:
     """The weakest first, without gaps."""
-    counting = (f for f in claim.findings if f.counts and f.kind != "gap")
+    counting = (f for f in rule_first(claim) if f.counts and f.kind != "gap")
     return sorted((f for f in counting if f.verdict is not Verdict.SUPPORTED), key=urgency)
 
 
@@ -88,7 +94,8 @@ def own_reservations(audit: Audit, claim: Claim) -> list[str]:
 
 def basis(claim: Claim) -> str:
     """Testimony is counted apart, so that it never passes for measurement."""
-    holding = [f.kind for f in claim.findings if f.counts and f.verdict is Verdict.SUPPORTED]
+    own = [finding for finding in claim.findings if not finding.rebuttal]
+    holding = [f.kind for f in own if f.counts and f.verdict is Verdict.SUPPORTED]
     counts = {
         "measured": holding.count("check"),
         "attested": holding.count("attestation"),
@@ -98,6 +105,21 @@ def basis(claim: Claim) -> str:
         return f"Assumptions: {', '.join(parts)}."
     holds = claim.verdict is Verdict.SUPPORTED
     return "It follows from the claims that it rests on." if holds else ""
+
+
+def objections(claim: Claim) -> str:
+    """One that a check answers is counted apart from one that only words do."""
+    states = Counter(answer_to(f, claim.findings) for f in claim.findings if f.kind == "rebuttal")
+    return ", ".join(f"{count} {state}" for state, count in states.items())
+
+
+def answer_to(rebuttal: Finding, findings: Sequence[Finding]) -> str:
+    kinds = {finding.kind for finding in findings if finding.rebuttal == rebuttal.id}
+    if rebuttal.counts:
+        return "borne out" if rebuttal.verdict is Verdict.REFUTED else "open"
+    if "attestation" in kinds:
+        return "answered by a check and testimony" if "check" in kinds else "answered by testimony"
+    return BY_A_CHECK if kinds else "answered in words"
 
 
 def instead(audit: Audit, claim: Claim) -> list[Text]:

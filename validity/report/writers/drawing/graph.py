@@ -8,7 +8,8 @@ from validity.report.document import ClaimGraph, Node
 from validity.report.writers.drawing import svg
 from validity.report.writers.drawing.graph_layout import GAP, Route, lay_out
 
-_SIZE, _LEADING, _INSET = 13, 17, 12
+_SIZE, _SMALL, _LEADING, _INSET = 13, 11, 17, 12
+_Line = tuple[str, int, str]  # its words, their size and their colour
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,13 @@ def claim_graph(
     )
 
 
-def _words(claim: Node, width: int) -> list[str]:
-    return svg.wrap(claim.says, width, _SIZE, 5) + ([claim.remark] if claim.remark else [])
+def _words(claim: Node, width: int) -> list[_Line]:
+    notes = (text for note in claim.notes for text in svg.wrap(note, width, _SMALL, 3))
+    return [
+        *((text, _SIZE, "ink") for text in svg.wrap(claim.says, width, _SIZE, 5)),
+        *[(claim.remark, _SIZE, "muted")] * bool(claim.remark),
+        *((text, _SMALL, "muted") for text in notes),
+    ]
 
 
 def _rows(graph: ClaimGraph, abreast: int) -> list[list[Node]]:
@@ -125,7 +131,7 @@ def _arrow(route: Route, carries_support: bool) -> str:
     return shaft + svg.tag("path", d="M0 0l-8-4v8z", fill="faint", transform=turn) * route.arrives
 
 
-def _box(claim: Node, words: list[str], width: int, height: int) -> str:
+def _box(claim: Node, words: list[_Line], width: int, height: int) -> str:
     colour, weakest = claim.status.tone, bool(claim.flag)
     parts = [
         svg.tag(
@@ -147,14 +153,8 @@ def _box(claim: Node, words: list[str], width: int, height: int) -> str:
             font_size=11.5,
         ),
         *(
-            svg.label(
-                text,
-                _INSET,
-                44 + _LEADING * place,
-                font_size=_SIZE,
-                fill="muted" if text == claim.remark else "ink",
-            )
-            for place, text in enumerate(words)
+            svg.label(text, _INSET, 44 + _LEADING * place, font_size=size, fill=fill)
+            for place, (text, size, fill) in enumerate(words)
         ),
     ]
     if weakest:
