@@ -21,6 +21,9 @@ Direction = Literal["at_least", "above", "at_most"]
 Unit = Literal["points", "share", "number"]
 # The threat that the table does not hold what it seems to. Nothing else matters until it is met.
 MISREADING = "misreading"
+Rule = Literal["best", "shortlist"]
+# The `check` of a rule's finding, and its table of every candidate against every requirement.
+RULE, CANDIDATES = "rule", "candidates"
 Cell = str | bool | int | float | None
 
 
@@ -161,7 +164,9 @@ class Finding(_Part):
     assumes: str
     stated: str | None = None  # the author's own words for what a check assumes
     verdict: Verdict
-    counts: bool = True  # False where it is waived, accepted or a rebuttal with a reply
+    counts: bool = True  # False where it is waived, accepted or a rebuttal that is closed
+    rebuttal: str | None = None  # the id of the rebuttal that this is evidence against
+    cites: list[str] = []  # keys of the argument's `references`
     accepted: str | None = None
     attested: Attested | None = None
     statistic: str | None = None  # what `estimate` measures
@@ -206,7 +211,12 @@ class Claim(_Part):
     stage: Stage
     says: str
     warrant: str | None = None
-    choose: str | None = None
+    backing: str | None = None
+    qualifier: str | None = None
+    cites: list[str] = []
+    rule: Rule | None = None
+    choose: str | None = None  # under a rule, its winner, if it has one
+    shortlist: list[str] | None = None  # those that a rule keeps, the best first
     systems: list[str] = []
     where: list[str] = []
     data: str | None = None

@@ -156,7 +156,7 @@ def _check(
         entry = validate(Entry, {**options, "check": name})
         for key in sorted(
             entry.model_fields_set
-            & {"data", "accepted", "answers", "assumes", "attested", "waived"}
+            & {"data", "accepted", "answers", "assumes", "attested", "waived", "cites"}
         ):
             problems.add(f"`{key}` belongs in an argument.", "Remove it.")
         link = link_entry(entry, (), Setting(dataset), None)

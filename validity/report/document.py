@@ -110,6 +110,7 @@ class Node:
     rests_on: tuple[str, ...]
     remark: str
     flag: str
+    notes: tuple[str, ...] = ()  # such as its qualifier and backing
 
 
 @dataclass(frozen=True)

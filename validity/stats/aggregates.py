@@ -154,25 +154,25 @@ class Contest:
             return self.by_weights
         return np.asarray(self._each(self.resamples[-1].deviations).mean(axis=0))
 
-    def share(self, system: int) -> Interval:
-        """The limits are those of its share by weights, on other items like these."""
-        estimate = float(self.shares[system])
+    def share(self, system: int | list[int]) -> Interval:
+        """Of one or of several. The limits are those by weights, on other items like these."""
+        estimate = min(float(self.shares[system].sum()), 1.0)
         if not self.resamples:
             return Interval(estimate)
         low, high = self.limits(system)
         return Interval(estimate, min(low, estimate), max(high, estimate))
 
-    def limits(self, system: int, spread: float = 1.0) -> tuple[float, float]:
+    def limits(self, system: int | list[int], spread: float = 1.0) -> tuple[float, float]:
         """With the items' noise `spread` times as large. They allow for the draws being finite."""
         tails = [
             np.quantile(
-                self._each(own.deviations * own.stretch * spread)[:, system],
+                self._each(own.deviations * own.stretch * spread)[:, np.r_[system]].sum(axis=1),
                 [ALPHA / 2, 1 - ALPHA / 2],
                 method="weibull",
             )
             for own in self.resamples
         ]
-        ends = np.array([np.min(tails), np.max(tails)])
+        ends = np.minimum([np.min(tails), np.max(tails)], 1.0)
         low, high = clopper_pearson(ends * _WEIGHT_DRAWS, _WEIGHT_DRAWS, ALPHA)
         return float(low[0]), float(high[1])
 

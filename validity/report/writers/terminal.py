@@ -162,7 +162,8 @@ def _scores(screen: Screen, scores: d.Scores) -> None:
 
 
 def _table(screen: Screen, table: TableBlock) -> None:
-    screen.heading(_words(table.title))
+    if table.title:
+        screen.heading(_words(table.title))
     grid = Grid(box=None, pad_edge=False, header_style="dim")
     for column in table.columns:
         name = screen.text(column.name)
