@@ -1,13 +1,19 @@
 """validity diff"""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from validity.cli import output
-from validity.problems import counted
+from validity.cli import output, reports
+from validity.files import confinement
+from validity.problems import InputError, Problem, counted
+
+if TYPE_CHECKING:
+    from validity.engine.review.changes import Change
+    from validity.engine.review.pairing import Pairing
 
 _FIGURES = 12
 _HEADINGS = {
@@ -20,20 +26,79 @@ _HEADINGS = {
 }
 
 
+def _folder(which: str) -> Any:
+    return typer.Option(metavar="DIR", help=f"Where the {which} audit's data lie, if they moved.")
+
+
 def command(
     old: Annotated[Path, typer.Argument(help="The earlier audit.json, or its folder.")],
     new: Annotated[Path, typer.Argument(help="The later one.")],
+    paired: Annotated[
+        bool, typer.Option("--paired", help="Pair each system's rows by item, and test the change.")
+    ] = False,
+    system: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OLD[=NEW]", help="Pair only this system, under any new name."),
+    ] = None,
+    metric: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Pair on this, and not on the score.")
+    ] = None,
+    old_data: Annotated[Path | None, _folder("earlier")] = None,
+    new_data: Annotated[Path | None, _folder("later")] = None,
+    within: reports.Within = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the changes as JSON.")] = False,
 ) -> None:
     """Show what changed between two audits."""
     from validity.engine.review.diff import diff
-    from validity.engine.review.records import read_record
+    from validity.engine.review.records import read_record, record_path
+
+    if not paired and (system or metric or old_data or new_data):
+        cause = "`--system`, `--metric`, `--old-data` and `--new-data` are for pairing rows."
+        raise InputError(Problem(cause, "Add `--paired`."))
+    pairings = []
+    with confinement(within), output.progress() as progress:
+        before, after = read_record(old), read_record(new)
+        changes = diff(before, after)
+        if paired:
+            from validity.engine.review import paired as rows
+            from validity.engine.review.stored_rows import datasets_of
+
+            progress("Pairing the rows")
+            names = rows.shared_data(before, after)
+            was = datasets_of(before, names, record_path(old), old_data, "--old-data")
+            now = datasets_of(after, names.values(), record_path(new), new_data, "--new-data")
+            sets = list(zip(was.values(), now.values(), strict=True))
+            pairings = rows.paired(sets, rows.Request(before, system or [], metric))
+    if as_json:
+        found: dict[str, Any] = {"changes": changes} | ({"paired": pairings} if paired else {})
+        output.print_json({key: list(map(asdict, parts)) for key, parts in found.items()})
+    elif paired:
+        _show_pairings(pairings, sum(change.eases for change in changes))
+    else:
+        _show(changes)
+
+
+def _show_pairings(pairings: Sequence["Pairing"], easing: int) -> None:
+    from validity.engine.review import paired_text as text
     from validity.report.writers.terminal import Screen
 
-    changes = diff(read_record(old), read_record(new))
-    if as_json:
-        output.print_json({"changes": [asdict(change) for change in changes]})
-        return
+    screen, name_data = Screen(), len({found.data for found in pairings}) > 1
+    for found in pairings:
+        screen.say(text.title(found, name_data=name_data), style="bold")
+        for line in text.sentences(found):
+            screen.hang(screen.text("-"), screen.text(line))
+        screen.say()
+    eased = f" Of those, {easing} may make a claim easier to pass." if easing else ""
+    screen.say(
+        f"--json lists every item that flipped. Without --paired, diff lists the changes to the "
+        f"argument and its verdicts.{eased}",
+        style="dim",
+    )
+
+
+def _show(changes: Sequence["Change"]) -> None:
+    from validity.report.writers.terminal import Screen
+
     groups: dict[str, list[str]] = {name: [] for name in _HEADINGS}
     for change in changes:
         groups.get("eases" if change.eases else change.kind, groups["other"]).append(change.summary)
