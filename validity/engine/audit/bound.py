@@ -75,6 +75,11 @@ class BoundClaim:
     winner: str | None = None  # likewise
 
     @property
+    def places(self) -> list[int]:
+        """Of its entries and the checks after them, in the order of their findings."""
+        return sorted({*range(len(self.spec.evidence)), *self.links})
+
+    @property
     def all_links(self) -> list[Link]:
         return [*self.links.values(), *self.replies.values()]
 

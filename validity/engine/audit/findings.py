@@ -25,7 +25,7 @@ def findings_by_claim(reading: Reading, claims: Sequence[BoundClaim], cited: Cit
     """One for each entry, a rule, and each check repeated from beneath. Then the rebuttals."""
 
     def own(claim: BoundClaim) -> Iterator[tuple[str, Finding]]:
-        for place in sorted({*range(len(claim.spec.evidence)), *claim.links}):
+        for place in claim.places:
             if link := claim.links.get(place):
                 yield _name(link), _checked(claim, link, cited[link], claims, reading.stakes)
             else:

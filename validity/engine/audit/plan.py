@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from validity.argument.model import MARGINS
 from validity.argument.threats import MEASURED_ONLY, THREATS, owed
 from validity.checks.registry import built_in
 from validity.data.planned import Planned
 from validity.engine.audit.bound import BoundClaim
+from validity.engine.audit.plan_sizes import size_of
 from validity.engine.audit.plan_tables import tables_for
 from validity.engine.audit.reading import Reading
-from validity.record import Claim, Owed, PlannedTable, Stakes, StudyPlan
+from validity.record import Claim, Owed, PlannedSize, PlannedTable, Stakes, StudyPlan
 
 
 def study_plan(
@@ -21,7 +23,19 @@ def study_plan(
         data=[dataset.name for dataset in planned],
         threats=list(_threats(claims, reading.stakes)),
         tables=[t for dataset in planned for t in _tables(dataset, bound, claims, reading.stakes)],
+        sizes=list(_sizes(bound, claims, reading.argument.use.margin or MARGINS[reading.stakes])),
     )
+
+
+def _sizes(
+    bound: Sequence[BoundClaim], claims: Sequence[Claim], margin: float
+) -> Iterator[PlannedSize]:
+    for claim, recorded in zip(bound, claims, strict=True):
+        for place, finding in zip(claim.places, recorded.findings, strict=False):
+            link = claim.links.get(place)
+            awaited = link and isinstance(link.scope.dataset, Planned)
+            if link and awaited and (size := size_of(claim, link, finding.id, margin)):
+                yield size
 
 
 def _threats(claims: Sequence[Claim], stakes: Stakes) -> Iterator[Owed]:

@@ -4,7 +4,12 @@ from collections.abc import Sequence
 
 from validity.checks.core.measurement import Untested
 from validity.data.dataset import Dataset, Metric
-from validity.problems import listed, quoted
+from validity.engine.audit.bound import Link
+from validity.engine.size.advice import Advice
+from validity.engine.size.guesses import Guess
+from validity.engine.size.targets import Target, unit_of
+from validity.problems import counted, listed, quoted
+from validity.record import amount
 
 HOLDS = {
     "system": "The name of the system.",
@@ -59,3 +64,35 @@ def of_column(name: str, readers: Sequence[str], threats: Sequence[str]) -> str:
     """`readers` are the checks and keys that name it, and `threats` the gaps that it serves."""
     purpose = f"For {quoted(readers)}." if readers else f"For a check of {listed(threats)}."
     return f"{HOLDS.get(name, '')} {purpose if readers or threats else ''}".strip()
+
+
+def needs_a_pilot(link: Link) -> str:
+    return (
+        f"The size for `{link.check.name}` on `{link.scope.metric.name}` cannot be guessed. A "
+        "small pilot will tell."
+    )
+
+
+def size(advice: Advice, target: Target, guess: Guess, link: Link) -> str:
+    unit, scale = unit_of(guess.scale), guess.scale
+    if guess.rate is not None:
+        truth = f"it truly is {amount(guess.rate, unit)}"
+    elif target.kind == "lead":
+        truth = f"it truly leads by {amount(target.amount or 0, unit)}"
+    else:
+        truth = "they are truly level" if target.compares else "it is near the middle of the scale"
+    by = getattr(link.options, "by", None)
+    where = [str(found) for found in link.scope.filters if found.column != "system"]
+    which = f" in each `{by}`" * bool(by) + f" where {listed(sorted(where))}" * bool(where)
+    flags = [
+        f"--{target.kind} {target.amount:g}",
+        *([] if guess.rate is None else [f"--rate {guess.rate:g}"]),
+        *[f"--systems {guess.systems}"] * (guess.systems != 1 + target.compares),
+        *[f"--scale {scale[0]:g},{scale[1]:g}"] * (scale != (0, 1)),
+        *["--lower-is-better"] * (not guess.higher_is_better),
+    ]
+    return (
+        f"{counted(advice.best.design.items, 'item')}{which} give a chance of "
+        f"{advice.best.power:.0%} to show that {listed(advice.shows)}, if {truth} "
+        f"(`validity size {' '.join(flags)}`)."
+    )

@@ -17,8 +17,6 @@ from validity.record import STAKES, Attested, Finding, Stakes, Verdict, weakest
 
 # How many digits of a data set's hash the report prints.
 FINGERPRINT_DIGITS = 12
-# Evidence that does neither leaves a rebuttal open.
-_OF_A_REBUTTAL = {verdict: verdict for verdict in (Verdict.SUPPORTED, Verdict.REFUTED)}
 
 
 def entry_finding(entry: Entry, dataset: Dataset, reading: Reading) -> Finding:
@@ -96,8 +94,7 @@ def rebuttal_finding(rebuttal: Rebuttal, evidence: Sequence[Finding], stakes: St
     raised = f"{rebuttal.by} objects" if rebuttal.by else "An objection"
     common = {"kind": "rebuttal", "assumes": f"{raised}: {rebuttal.says}", "cites": rebuttal.cites}
     if evidence:
-        weighed = {at: weakest(found.verdicts[at] for found in evidence) for at in STAKES}
-        verdicts = {at: _OF_A_REBUTTAL.get(v, Verdict.INCONCLUSIVE) for at, v in weighed.items()}
+        verdicts = {at: weakest(found.verdicts[at] for found in evidence) for at in STAKES}
         fields = {
             "verdict": verdicts[stakes],
             "verdicts": verdicts,

@@ -109,7 +109,7 @@ def _in_its_claim(card: FindingCard, finding: Finding, claim: Claim) -> FindingC
     card, (origin, *gist) = replace(card, blocks=(*cites, *card.blocks)), card.gist.entries
     if finding.rebuttal:
         origin = replace(origin, lines=(line(*origin.lines, ", against the objection above"),))
-    elif finding.kind == "rebuttal" and finding.verdict is not Verdict.INCONCLUSIVE:
+    elif finding.kind == "rebuttal" and (not finding.counts or finding.verdict is Verdict.REFUTED):
         state = reasons.answer_to(finding, claim.findings)
         origin = replace(origin, lines=(line(f"An objection, {state}"),))
         if finding.verdict is Verdict.SUPPORTED:

@@ -42,6 +42,17 @@ _LEAD = (
     "Each of these threats must be answered before the claims hold at {stakes} stakes. Most can be "
     "measured by a check, or attested by a named person. An attestation is shown as testimony."
 )
+_GUESSED = (
+    "That is a cautious guess, for one run of answers that pass or fail. `validity size` also "
+    "works from your own guesses, or a pilot."
+)
+_UNSIZED = "No size can be guessed yet. `validity size` works from your own guesses, or a pilot."
+_SIZES = (
+    "Each size supposes one run of each item, answers that pass or fail, and systems that agree on "
+    "items no more than by chance. Graded scores, more runs and systems that find the same items "
+    "hard all need fewer. Items that come in groups need more, and so may checks that are not "
+    "listed, such as `parity`: the audit of a pilot says how many."
+)
 
 
 def answer(audit: Audit, plan: StudyPlan) -> Answer:
@@ -66,7 +77,7 @@ def _size(plan: StudyPlan) -> Iterator[Paragraph]:
         if sizes:
             largest = max(sizes, key=lambda size: size.items or 0)
             yield Paragraph(line(which, sentence(largest.summary)))
-    yield Paragraph(sentence("`validity size` works from your own guesses, or a pilot."), "quiet")
+    yield Paragraph(sentence(_GUESSED if any(s.items for s in plan.sizes) else _UNSIZED), "quiet")
 
 
 def to_gather(audit: Audit, plan: StudyPlan) -> Iterator[Block]:
@@ -127,6 +138,7 @@ def _blocks(audit: Audit, plan: StudyPlan) -> Iterator[Block]:
         )
     if plan.sizes:
         yield heading(2, "Its size")
+        yield Paragraph(sentence(_SIZES))
         yield Listing(
             tuple(sentence(size.summary) for size in plan.sizes),
             grounds=tuple(anchor_of("finding", size.finding) for size in plan.sizes),

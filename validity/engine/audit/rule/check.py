@@ -24,7 +24,7 @@ _MOST_ROWS = 5000
 
 class RuleOptions(Options):
     rule: Rule
-    by: str  # what the candidates are compared on, in words
+    merit: str  # what the candidates are compared on, in words
     requirements: int
     _selection: Selection | None = PrivateAttr(None)  # None while results are yet to come
 
@@ -86,7 +86,7 @@ def _columns(found: Selection) -> list[str]:
 def _tables(found: Selection) -> dict[str, Table]:
     terms, names = found.terms, list(found.merits)
     weighed = isinstance(terms.merit.options, AggregationOptions)
-    merit = text.WEIGHTED if weighed else text.merit_heading(terms.merit.scope.metric.name)
+    merit = text.WEIGHTED if weighed else text.merit_heading(terms.merit.scope)
     headings: list[str] = []
     for screen in terms.screens:
         heading = text.requirement(screen, limit_of(screen), terms.merit.scope.dataset.name)

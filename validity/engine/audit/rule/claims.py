@@ -13,7 +13,7 @@ from validity.checks.generalization.comparison import ComparisonOptions
 from validity.data.dataset import Filter
 from validity.data.planned import Planned
 from validity.data.spec import Choice
-from validity.engine.audit.bound import BoundClaim, Link
+from validity.engine.audit.bound import THE_WINNER, BoundClaim, Link
 from validity.engine.audit.progress import Progress
 from validity.engine.audit.repeats import with_repeats
 from validity.engine.audit.rule import check, weights
@@ -78,7 +78,7 @@ def _by_rule(claim: BoundClaim) -> BoundClaim:
     merit, found = _merit(claim, place), None
     if not isinstance(merit.scope.dataset, Planned):
         found = select(Terms(rule, _candidates(claim), screens, merit))
-    options = check.RuleOptions(rule=rule, by=text.compared_on(merit), requirements=len(screens))
+    options = check.RuleOptions(rule=rule, merit=text.compared_on(merit), requirements=len(screens))
     own = Link(
         Entry(check=RULE) if place is None else merit.entry.model_copy(update={"threshold": None}),
         ("claims", claim.id, "rule"),
@@ -113,7 +113,7 @@ def _merit(claim: BoundClaim, place: int | None) -> Link:
         Entry(check="comparison"),
         ("claims", claim.id, "rule"),
         comparison.CHECK,
-        ComparisonOptions(better=text.THE_WINNER),
+        ComparisonOptions(better=THE_WINNER),
         Setting(claim.scope.dataset),
         claim.scope,
     )

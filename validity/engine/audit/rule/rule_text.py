@@ -14,7 +14,7 @@ from validity.checks.core.wording import (
     with_interval,
 )
 from validity.checks.decision.requirement_text import quantity
-from validity.engine.audit.bound import THE_WINNER as THE_WINNER
+from validity.data.scope import Scope
 from validity.engine.audit.bound import Link
 from validity.engine.audit.rule.outcome import Selection
 from validity.problems import Problem, counted, listed, quoted
@@ -79,8 +79,10 @@ def only_totals() -> Untested:
     )
 
 
-def merit_heading(metric: str) -> str:
-    return f"mean {metric}" if metric == "outcome" else metric
+def merit_heading(scope: Scope) -> str:
+    scores = scores_of(scope)
+    name = scope.metric.name if scores.is_mean else scores.name
+    return f"mean {name}" if name == "outcome" else name
 
 
 def compared_on(merit: Link) -> str:
@@ -88,7 +90,7 @@ def compared_on(merit: Link) -> str:
         return f"the weighted mean of {quoted(weights)}"
     by = getattr(merit.options, "by", None)
     least = f", by more than {merit.entry.threshold:g}" if merit.entry.threshold else ""
-    return f"`{merit.scope.metric.name}`{f', in every {by}' if by else ''}{least}"
+    return f"{merit_heading(merit.scope)}{f', in every {by}' if by else ''}{least}"
 
 
 def requirement(screen: Link, limit: float, home: str) -> str:
@@ -96,6 +98,8 @@ def requirement(screen: Link, limit: float, home: str) -> str:
     options: Any = screen.options
     scope = screen.scope
     what = quantity(options, scope.metric.name, scores_of(scope).name).removeprefix("mean ")
+    if options.statistic == "mean" and not scores_of(scope).is_mean:
+        what = scores_of(scope).name
     rows = sorted(map(str, scope.dataset.filters(screen.entry.where)))
     return (
         f"{what} at {'most' if options.at_least is None else 'least'} {limit:g}"
@@ -218,14 +222,14 @@ def describe_kept(result: Found[bool]) -> Wording:
 
 
 def _assumes(options: Any) -> str:
-    count = options.requirements
-    which = "the requirement" if count == 1 else f"all {count} requirements"
-    if options.rule == "best":
-        meets, rest = (f"meets {which}, and ", " that may meet them") if count else ("", "")
-        rest = rest.replace("them", "it") if count == 1 else rest
-        return f"On items like these, one candidate {meets}leads all others{rest} on {options.by}."
-    among = f", among those that meet {which}" if count else ""
-    return f"On items like these, the shortlist holds the best candidate on {options.by}{among}."
+    count, merit = options.requirements, options.merit
+    which = {1: "the requirement", 2: "both requirements"}.get(count, f"all {count} requirements")
+    if options.rule == "shortlist":
+        among = f", of those that meet {which}" * bool(count)
+        return f"On items like these, the shortlist holds the best candidate on {merit}{among}."
+    if not count:
+        return f"On items like these, one candidate leads all the others on {merit}."
+    return f"On items like these, one candidate is the best on {merit} of those that meet {which}."
 
 
 WORDS = Words(

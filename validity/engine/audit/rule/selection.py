@@ -88,9 +88,10 @@ def _screen(
 
 def _ranked(terms: Terms, field: Sequence[str]) -> tuple[Link, dict[str, float], Untested | None]:
     """The link to compare by, each candidate's merit, and what the field lacks to be compared."""
-    merit, sign, lack = terms.merit, terms.merit.scope.sign, None
+    merit, lack = terms.merit, None
+    scope, found, order = merit.scope, dict[str, float](), list[str]()
     if isinstance(merit.options, AggregationOptions):
-        scope, sign, found = merit.scope.among(field), 1, {}
+        scope = scope.among(field)
         merit = replace(merit, scope=scope)
         if field[1:]:
             weighed = assessed(merit.check, merit.options, scope, merit).outcome
@@ -98,11 +99,12 @@ def _ranked(terms: Terms, field: Sequence[str]) -> tuple[Link, dict[str, float],
                 lack = weighed
             else:
                 found = dict(zip(scope.systems, weighed.facts.contest.totals, strict=True))
-    else:
-        scores = scores_of(merit.scope).estimate if len(merit.scope.all_rows) else None
-        found = {} if scores is None else dict(zip(merit.scope.systems, scores, strict=True))
-    values = np.array([found.get(name, np.nan) for name in terms.candidates])
-    merits = {terms.candidates[at]: float(values[at]) for at in descending(sign * values)}
+                order = [scope.systems[at] for at in descending(weighed.facts.contest.totals)]
+    elif len(scope.all_rows):
+        found = dict(zip(scope.systems, scores_of(scope).estimate, strict=True))
+        order = [scope.systems[at] for at in scores_of(scope).order]
+    names = (name for name in (*order, *terms.candidates) if name in terms.candidates)
+    merits = {name: float(found.get(name, np.nan)) for name in names}
     if field[1:] and (unscored := [name for name in field if np.isnan(merits[name])]):
         lack = lack or text.no_scores(unscored)
     return merit, merits, lack
