@@ -29,7 +29,8 @@ _MOST_K = 10
 
 def measure(scope: Scope, options: Options) -> Measurement[Facts]:
     if scope.has("item") and not (scope.rows.varies("run") or scope.has("cached")):
-        raise text.one_run(cached=False)  # before any work on systems × items
+        # Before any work on systems × items.
+        raise text.one_run(cached=False, deterministic=scope.dataset.spec.deterministic)
     names, variance = np.array(scope.systems, dtype=object), scope.repeats.variance
     repeated, varied = (~np.isnan(variance)).any(axis=1), (variance > 0).any(axis=1)
     single = list(names[~repeated])

@@ -136,7 +136,8 @@ def _turned(audit: Audit, other: Audit | None) -> list[Claim]:
 
 
 def _outcome(claim: Claim) -> object:
-    return claim.verdict, claim.choose if claim.verdict is Verdict.SUPPORTED else None
+    kept = claim.choose, set(claim.shortlist or ())
+    return claim.verdict, kept if claim.verdict is Verdict.SUPPORTED else None
 
 
 def _helped(audit: Audit, other: Audit | None) -> list[str]:

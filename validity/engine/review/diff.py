@@ -5,6 +5,7 @@ from typing import Any
 
 from validity.argument.model import MARGINS
 from validity.engine.review.changes import Change, Kind, changed, moved, where_changes
+from validity.engine.review.choice_changes import choice_changes, follows_a_rule
 from validity.engine.review.diff_evidence import evidence_changes
 from validity.engine.review.totals_changes import has_typed_rows, suite_changes, typed_changes
 from validity.problems import listed
@@ -20,7 +21,7 @@ def diff(old: Audit, new: Audit) -> list[Change]:
     for claim in new.claims:
         if was := before.pop(claim.id, None):
             written = [audit.argument["claims"].get(claim.id, {}) for audit in (old, new)]
-            changes += _claim(was, claim, *written)
+            changes += _claim(was, claim, follows_a_rule(claim, old, new), *written)
             changes += evidence_changes(was, claim, *written)
         else:
             text = f"New claim `{claim.id}` ({status_of(claim)}): {claim.says}"
@@ -76,6 +77,12 @@ def _keys(old: Audit, new: Audit) -> Iterator[Change]:
     purposes = before["use"].get("purpose"), after["use"].get("purpose")
     yield from changed("argument", "use.purpose", "`use.purpose`", *purposes, False)
     yield from _mapping("argument", "construct", before.get("construct"), after.get("construct"))
+    works = before.get("references", {}), after.get("references", {})
+    for key in {**works[0], **works[1]}:
+        was, now = (work.get(key) for work in works)
+        yield from changed(
+            "argument", f"references.{key}", f"The reference `{key}`", was, now, False
+        )
     sets = before.get("data", {}), after.get("data", {})
     for name in {**sets[0], **sets[1]}:
         if name in sets[0] and name in sets[1]:
@@ -104,7 +111,7 @@ def _mapping(
 
 
 def _claim(
-    old: Claim, new: Claim, before: Mapping[str, Any], after: Mapping[str, Any]
+    old: Claim, new: Claim, ruled: bool, before: Mapping[str, Any], after: Mapping[str, Any]
 ) -> Iterator[Change]:
     id = new.id
     if status_of(old) != status_of(new):
@@ -120,10 +127,11 @@ def _claim(
         for text in new.reservations:
             if text not in old.reservations:
                 yield Change("reservation", id, f"New reservation on `{id}`: {text}", new=text)
-    for key in ("says", "warrant", "choose"):
+    for key in ("says", "warrant", "backing", "qualifier", "cites"):
         yield from changed(
             "claim", id, f"`{key}` of `{id}`", getattr(old, key), getattr(new, key), False
         )
+    yield from choice_changes(old, new)
     earlier = STAGES.index(new.stage) < STAGES.index(old.stage) or new.stage == "generalization"
     yield from changed("claim", id, f"The stage of `{id}`", old.stage, new.stage, earlier)
     freed = not set(old.rests_on) <= set(new.rests_on)
@@ -133,7 +141,7 @@ def _claim(
     yield from changed("scope", id, f"The data set of `{id}`", old.data, new.data, True)
     if gone := [system for system in old.systems if system not in new.systems]:
         text = f"The claim `{id}` was narrowed, and is no longer about {listed(gone)}."
-        yield Change("scope", id, text, old.systems, new.systems, True)
+        yield Change("scope", id, text, old.systems, new.systems, not ruled)
     if come := [system for system in new.systems if system not in old.systems]:
         text = f"The claim `{id}` is now also about {listed(come)}."
         yield Change("scope", id, text, old.systems, new.systems)

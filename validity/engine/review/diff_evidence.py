@@ -17,10 +17,21 @@ class _Cited:
 
 
 def _cited(claim: Claim, written: Mapping[str, Any]) -> list[_Cited]:
-    """A claim's findings come in the order of its entries and then its rebuttals."""
-    entries = [*written.get("evidence", []), *written.get("rebuttals", [])]
-    findings = [finding for finding in claim.findings if finding.kind != "gap"]
-    return [_Cited(f, entries[at] if at < len(entries) else {}) for at, f in enumerate(findings)]
+    """Findings come in the order of the entries, and of the rebuttals with their evidence."""
+    own = iter(written.get("evidence", []))
+    raised = (
+        entry
+        for rebuttal in written.get("rebuttals", [])
+        for entry in (
+            {k: v for k, v in rebuttal.items() if k != "evidence"},
+            *rebuttal.get("evidence", []),
+        )
+    )
+    return [
+        _Cited(f, next(raised if f.rebuttal or f.kind == "rebuttal" else own, {"check": f.check}))
+        for f in claim.findings
+        if f.kind != "gap"
+    ]
 
 
 # An id changes with a finding's options, and shifts where one of two alike is dropped.
@@ -110,7 +121,7 @@ def _finding(was: _Cited, now: _Cited) -> Iterator[Change]:
     for key in {**was.entry, **now.entry}:
         if key not in ("check", "threshold", "accepted", "where", *LOOSENS):
             values = was.entry.get(key), now.entry.get(key)
-            wording = key in ("assumes", "waived", "by") or (
+            wording = key in ("assumes", "waived", "by", "cites") or (
                 key == "reply" and values[0] is not None
             )
             resolved = key in old.options and old.options[key] == new.options.get(key)

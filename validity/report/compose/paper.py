@@ -73,7 +73,8 @@ def _outcome(audit: Audit) -> Iterator[Text]:
 
 
 def _cited(claim: Claim) -> Text:
-    return line(quoted(claim.says), " (with reservations)" * bool(claim.reservations))
+    limits = line(" (qualified: ", quoted(claim.qualifier), ")") if claim.qualifier else ()
+    return line(quoted(claim.says), limits, " (with reservations)" * bool(claim.reservations))
 
 
 def _limitations(audit: Audit) -> Iterator[Text]:
