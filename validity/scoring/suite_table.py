@@ -12,7 +12,7 @@ from validity.data.suites import conditions_of, errors_of, has_errors
 from validity.stats.arrays import Codes, Floats, Mask, combine
 from validity.stats.effects import Effects
 from validity.stats.means import Bounds
-from validity.stats.totals import implied_count, reported
+from validity.stats.totals import implied_count, near_an_end, reported
 
 _PERCENT = (0.0, 100.0)
 # An error worth more items than this, beside a percentage, is more likely that of a fraction.
@@ -75,10 +75,19 @@ class SuiteTable:
         return np.asarray(tiny & np.isnan(self.counts))
 
     @cached_property
+    def extreme(self) -> Mask:
+        """Where no count stands beside a total too near an end of the scale for its error."""
+        if self.bounds is None:
+            return np.zeros(self.scores.shape, dtype=bool)
+        return near_an_end(self.scores, self.errors, self.bounds) & np.isnan(self.counts)
+
+    @cached_property
     def cells(self) -> Effects:
         """Every total with its interval, system by system."""
         counts = np.where(self.fractions, np.nan, self.counts).ravel()
-        errors = np.where(self.fractions | self.tiny_errors, np.nan, self.errors).ravel()
+        errors = np.where(
+            self.fractions | self.tiny_errors | self.extreme, np.nan, self.errors
+        ).ravel()
         rough = self.assumed or bool((np.isnan(counts) & ~np.isnan(errors)).any())
         return reported(self.scores.ravel(), counts, errors, self.bounds, approximate=rough)
 

@@ -43,10 +43,11 @@ def unbounded(scope: Scope, table: SuiteTable, lacking: Mask) -> Untested:
     reason = f"The total of {_places(table, lacking)} does not say of how many items it is."
     if (tiny := lacking & table.tiny_errors).any():
         reason += f" The `se` of {_places(table, tiny)} is too small to be on the score's scale."
+    if (extreme := lacking & table.extreme).any():
+        reason += f" The `se` of {_places(table, extreme)} says little so near an end of the scale."
     return Untested(
         reason,
-        "Ask for the number of items behind each total (`n`), or its standard error (`se`)."
-        + _narrower(scope, table),
+        f"Ask for the number of items behind each total (`n`).{_narrower(scope, table)}",
     )
 
 
