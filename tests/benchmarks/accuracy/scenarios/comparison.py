@@ -19,6 +19,7 @@ from tests.benchmarks.accuracy.scenarios._gaps import (
     with_outages,
 )
 from tests.benchmarks.accuracy.scenarios._scorings import LEADS
+from tests.benchmarks.accuracy.scenarios._suite import COMPARISONS
 from tests.benchmarks.accuracy.scenarios._weighted import weighted
 
 
@@ -115,6 +116,7 @@ CASES = [
     *error_rates("the same, a fifth labelled", favoured(0.2), ["usual"]),
     *error_rates("from totals", totals, ["small"]),
     *LEADS,
+    *COMPARISONS,
     detection("the system said to lead trails by 15 points", fourth_best),
     clean("a lead of 5 points", leads, USUAL.but(items=1500)),
     advice("a lead of 5 points", leads, USUAL.but(items=200).spread(0.7, 0.6, systems=3)),

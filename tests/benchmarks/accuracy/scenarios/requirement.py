@@ -15,6 +15,7 @@ from tests.benchmarks.accuracy import (
 )
 from tests.benchmarks.accuracy.scenarios._gaps import losing_failures, marked_up, with_outages
 from tests.benchmarks.accuracy.scenarios._scorings import LEVELS
+from tests.benchmarks.accuracy.scenarios._suite import REQUIREMENTS
 from tests.benchmarks.accuracy.scenarios._weighted import weighted
 from tests.benchmarks.accuracy.truth import passes_all
 
@@ -118,6 +119,7 @@ CASES = [
     *error_rates("mean by a generous judge, a fifth labelled", generous, ["usual"]),
     *error_rates("mean of a lognormal cost, no `scale`", unbounded, ["small", "usual"]),
     *LEVELS,
+    *REQUIREMENTS,
     detection("80% where 90% is required", at_least(0.9)),
     clean("80% where 70% is required", at_least(0.7)),
     advice("80% where 75% is required", at_least(0.75), USUAL.but(items=200, scores=(0.8,))),
