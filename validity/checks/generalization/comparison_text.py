@@ -1,19 +1,20 @@
 """The words of `comparison`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from validity.checks.common.run_shocks import ADD_RUNS, WHOLE_RUNS_DIFFER
 from validity.checks.core.measurement import Untested
-from validity.checks.core.wording import Found, Remedy, Wording, Words, between, items_to_settle
+from validity.checks.core.wording import Found, Remedy, Wording, Words, items_to_settle
 from validity.problems import InputError, Problem, counted, listed
-from validity.record import Verdict, amount
+from validity.record import Verdict, amount, figure
 from validity.stats.effects import Effects
-from validity.stats.order import lowest_at
+from validity.stats.order import highest_at, lowest_at
 
+_TIE = 1e-12
 TESTS = "If these were independent tests, each read without correction"
 UNPAIRED = (
     "From totals alone, so the items cannot be paired: Clopper-Pearson limits for each pass rate, "
@@ -81,26 +82,16 @@ def label(facts: Facts) -> str:
 
 
 def describe(result: Found[Facts]) -> Wording:
-    facts, unit = result.facts, result.unit
-    leads, subject = facts.leads, facts.subject
+    facts, leads = result.facts, result.facts.leads
     at = lowest_at(-np.abs(leads.estimate) if facts.equivalent else leads.estimate)
-    lead, rival, place = leads[at], facts.rivals[at], facts.place(at)
-    ahead, behind = subject, rival
-    if lead.estimate < 0 and lead.low is not None and lead.high is not None:
-        ahead, behind = rival, subject
-        lead = replace(lead, estimate=-lead.estimate, low=-lead.high, high=-lead.low)
-    gap = (
-        f"{ahead} leads {behind}{place} by {amount(lead.estimate, unit)}"
-        if lead.estimate > 1e-12
-        else f"{subject} and {rival} tie{place}"
-    )
-    summary = (
-        f"{gap} ({'approximate ' if lead.approximate else ''}95% interval {between(lead, unit)})."
-    )
+    summary = _gap(result, at)
+    if leads.estimate[at] < -_TIE and not facts.equivalent:
+        summary += f", a lead of {figure(leads.estimate[at], result.unit)}"
+    summary += f" ({result.interval})."
     if len(leads) > 1:
         summary += f" That is the least favourable of {len(leads):,} comparisons."
     if facts.equivalent or facts.forgiving:
-        summary += f" The difference allowed is {amount(abs(result.threshold), unit)}."
+        summary += f" The difference allowed is {amount(abs(result.threshold), result.unit)}."
     if facts.dropped[at]:
         summary += f" It leaves out {counted(facts.dropped[at], 'item')} that only one of them has."
     if facts.shocked:
@@ -108,14 +99,44 @@ def describe(result: Found[Facts]) -> Wording:
     if result.supported:
         return Wording(summary)
     if result.main is not Verdict.REFUTED:
-        return Wording(summary, _undecided(result, at), _remedy(result, rival))
-    if facts.incomplete():
-        instead = f"{gap} on the results at hand, though others are missing or failed."
-    elif lead.estimate > 0:
-        instead = f"{ahead} is better than {behind}{place} on items like these."
+        return Wording(summary, _undecided(result, at), _remedy(result, facts.rivals[at]))
+    return Wording(
+        summary, _refuted(result), "Change the claim: more items would only confirm this."
+    )
+
+
+def _gap(result: Found[Facts], at: int) -> str:
+    facts = result.facts
+    lead, subject, rival = facts.leads.estimate[at], facts.subject, facts.rivals[at]
+    if abs(lead) <= _TIE:
+        return f"{subject} and {rival} tie{facts.place(at)}"
+    if lead > 0:
+        order = f"{subject} leads {rival}"
+    elif facts.equivalent:
+        order = f"{rival} leads {subject}"
     else:
-        instead = f"{gap}."
-    return Wording(summary, instead, "Change the claim: more items would only confirm this.")
+        worse = facts.forgiving and facts.leads.adjusted[1][at] < 0
+        order = f"{subject} {'is worse than' if worse else 'trails'} {rival}"
+    return f"{order}{facts.place(at)} by {amount(abs(lead), result.unit)}"
+
+
+def _refuted(result: Found[Facts]) -> str:
+    """Of the comparison that refutes, which need not be the one with the widest gap."""
+    facts = result.facts
+    low, high = facts.leads.adjusted
+    sure = np.maximum(low, -high) if facts.equivalent else -high
+    at = highest_at(sure)
+    if facts.incomplete():
+        return f"{_gap(result, at)} on the results at hand, though others are missing or failed."
+    if sure[at] <= _TIE:  # short of a threshold that the author raised
+        return f"{_gap(result, at)}."
+    subject, rival = facts.subject, facts.rivals[at]
+    ahead, behind = (subject, rival) if low[at] > 0 else (rival, subject)
+    order = (
+        f"{behind} is worse than {ahead}" if facts.forgiving else f"{ahead} is better than {behind}"
+    )
+    least = amount(sure[at], result.unit)
+    return f"{order}{facts.place(at)} on items like these, by at least {least}."
 
 
 def _undecided(result: Found[Facts], at: int) -> str:
@@ -127,6 +148,8 @@ def _undecided(result: Found[Facts], at: int) -> str:
         bound = np.abs([low, high]).max() if facts.equivalent else -low.min()
         if np.isfinite(bound):
             claim = f"and {rival} differ" if facts.equivalent else "trails"
+            if facts.forgiving and facts.leads.adjusted[1][at] < 0:
+                claim = f"is worse than {rival}{facts.place(at)}, though"
             return f"{subject} {claim} by no more than {amount(bound, result.unit)}."
     others = [
         other

@@ -100,8 +100,27 @@ def _detail(finding: Finding, shown_at: str | None) -> Iterator[Block]:
         yield Paragraph(line("Its charts and tables are shown above, at ", earlier, "."), "repeat")
     else:
         tables = tables_of(finding)
+        if _has_rival_limits(finding):
+            which = line("The interval above is the one that decides. It is for the ")
+            own = ". Each row below has its own, taken alone."
+            yield Paragraph(line(which, sentence(finding.statistic), own), "note")
         yield from figures_of(finding, tables)
         yield from tables.values()
+
+
+def _has_rival_limits(f: Finding) -> bool:
+    """Its tables have limits that a reader could take for those of its statistic."""
+    if f.estimate is None or (f.low is None and f.high is None):
+        return False
+    charted = {chart.table for chart in f.charts if chart.low}
+    rivals = [
+        (row["low"], row["high"])
+        for name, rows in f.tables.items()
+        for row in rows
+        if row.keys() >= {"low", "high"}
+        and (name in charted or not {f.estimate, -f.estimate}.isdisjoint(row.values()))
+    ]
+    return bool(rivals) and (f.low, f.high) not in rivals
 
 
 def plan_of(finding: Finding) -> Code | None:

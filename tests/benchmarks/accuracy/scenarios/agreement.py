@@ -100,26 +100,28 @@ def panel(design, rng):
 
 def graded_twice(design, rng, slips=0.0, to=(1, 2, 3, 4, 5), whole_items=False):
     """Means of four rubric marks, bunched near the top. A slip puts one of `to` in their place."""
-    benchmark = simulate(design, rng)
     merit = 3.9 + 0.6 * noise(design, rng)
-    parts = []
-    for judge in ("first", "second"):
+    for _ in range(2):
         marks = ((merit + 0.25 * noise(design, rng)) * 4).round().clip(4, 20) / 4
         slipped = rng.random(design.items if whole_items else marks.shape) < slips
-        marks = np.where(slipped, rng.choice(to, marks.shape), marks)
-        parts.append(table(benchmark, score=marks).assign(judge=judge))
-    return benchmark.data(results=pd.concat(parts, ignore_index=True), **FIVE)
+        yield np.where(slipped, rng.choice(to, marks.shape), marks)
 
 
 def two_graders(**faults):
     @cache
     def truth():
         huge = USUAL.but(scores=(0.5,), items=1_000_000)
-        values = graded_twice(huge, np.random.default_rng(0), **faults)["results"]["score"]
-        answers = np.tile(np.arange(huge.items), 2)
-        return krippendorff_alpha(values.to_numpy(), answers, "interval").estimate
+        first, second = graded_twice(huge, np.random.default_rng(0), **faults)
+        return 1 - np.mean((first - second) ** 2) / (2 * np.var([first, second]))
 
-    return lambda design, rng: Sample(graded_twice(design, rng, **faults), truth=truth())
+    def draw(design, rng):
+        benchmark = simulate(design, rng)
+        both = zip(("first", "second"), graded_twice(design, rng, **faults), strict=True)
+        parts = [table(benchmark, score=marks).assign(judge=judge) for judge, marks in both]
+        data = benchmark.data(results=pd.concat(parts, ignore_index=True), **FIVE)
+        return Sample(data, truth=truth())
+
+    return draw
 
 
 def more_labels(sample, more, rng):
