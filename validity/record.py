@@ -120,6 +120,14 @@ class Projection(_Part):
     verdicts: dict[Stakes, Verdict]
 
 
+class Clusters(_Part):
+    """The groups that the items came in. A finding's own projections add groups with the items."""
+
+    column: str
+    count: int
+    projections: list[Projection] = []  # with other numbers of items in these same groups
+
+
 class Weighting(_Part):
     """Scores that are a weighted mean of parts, so that a reader can try other weights."""
 
@@ -189,6 +197,7 @@ class Finding(_Part):
     captions: dict[str, Caption] = {}
     charts: list[Chart] = []
     projections: list[Projection] = []
+    clusters: Clusters | None = None  # only beside projections
     weighting: Weighting | None = None
     reservations: list[str] = []
     notes: list[str] = []  # on reading the data, where no audit holds them

@@ -79,15 +79,27 @@ class GStudy:
 
     def power(self, threshold: float, *, absolute: bool, sizes: Sizes) -> Floats:
         """The chance that a study of these systems, of this size, would clear the threshold."""
-        parts = np.maximum(self.components, 0) * self._error_weights(absolute, sizes)
-        error, systems_df = parts.sum(axis=-1), self.squares.df[0]
-        crossed = np.array([systems_df if term > SYSTEM else 1 for term in self.terms])
-        df = crossed * np.maximum(self._averaged(sizes) - 1, 1)
-        error_df = ratio(error**2, (parts**2 / df).sum(axis=-1))  # Satterthwaite
+        (error, error_df), systems_df = self._error(absolute, sizes), self.squares.df[0]
         needed = special.fdtri(systems_df, error_df, _QUANTILES[1]) / max(1 - threshold, 1e-9)
         # Far beyond any critical value, the noncentral F stops converging.
         signal = np.minimum(ratio(np.asarray(max(self.components[0], 0)), error), 1e4)
         return np.nan_to_num(1 - special.ncfdtr(systems_df, error_df, systems_df * signal, needed))
+
+    def forecast(self, *, absolute: bool, sizes: Sizes) -> Interval:
+        """The interval that a study of these systems, of this size, would be expected to give."""
+        error, df = map(float, self._error(absolute, sizes))
+        estimate = float(self.coefficient(absolute=absolute, sizes=sizes))
+        if not error > 0:
+            return Interval(estimate, 0.0, 1.0)
+        observed = max(self.components[0], 0) + error
+        return feldt(estimate, error, observed, self.squares.df[0], df)
+
+    def _error(self, absolute: bool, sizes: Sizes) -> tuple[Floats, Floats]:
+        """The error variance of a score, and its df by Satterthwaite."""
+        parts = np.maximum(self.components, 0) * self._error_weights(absolute, sizes)
+        crossed = np.array([self.squares.df[0] if term > SYSTEM else 1 for term in self.terms])
+        df, error = crossed * np.maximum(self._averaged(sizes) - 1, 1), parts.sum(axis=-1)
+        return error, ratio(error**2, (parts**2 / df).sum(axis=-1))
 
     @cached_property
     def _draws(self) -> Floats:

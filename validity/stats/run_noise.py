@@ -1,7 +1,7 @@
 """How far each score would move if the benchmark were run again on the same items."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
@@ -98,6 +98,7 @@ class RunNoise:
     runs: Floats
     shocked: Mask
     width: float  # of the scale
+    growth: float = 1.0  # in a forecast, the multiple of the df behind `within`
 
     @classmethod
     def of_totals(cls, repeats: Repeats, width: float) -> "RunNoise":
@@ -125,6 +126,19 @@ class RunNoise:
         return Estimates(
             Z * np.sqrt(np.maximum(by_items, self.by_totals * self.shocked)), self._limits
         )
+
+    def forecast(self, growth: float, count: int | None) -> "RunNoise":
+        """With a multiple of the items, and `count` runs. More items do not dilute a shock."""
+        runs = np.full(len(self.runs), count) if count else self.runs
+        # A single run shows no spread, so the present runs stand in for its df.
+        shown, fewer = np.where(runs > 1, runs, self.runs), self.runs / runs
+        dilution, df = self.dilution * fewer / growth, shown - 1
+        by_items = 0.0 if self.within is None else self.within.estimate * dilution
+        # New totals vary by chance too, and the widest of them sets the upper limit.
+        widest = special.chdtri(df, 1 - 0.5 ** (1 / len(df))) / df
+        by_totals = np.where(self.shocked, self.by_totals * fewer, by_items * widest)
+        growth *= float(df.mean() / (self.runs - 1).mean())
+        return replace(self, dilution=dilution, by_totals=by_totals, runs=shown, growth=growth)
 
     def chance_to_miss(self, size: float) -> float:
         """How often a shock to one system's whole runs that reached `size` would go unseen."""
@@ -164,7 +178,7 @@ class RunNoise:
         low = self.by_totals * np.where(self.shocked, df / special.chdtri(df, alpha / 2), 0)
         high = self.by_totals * np.where(self.shocked, df / special.chdtri(df, 1 - alpha / 2), 1)
         if self.within is not None:
-            least, most = self.within.limits(alpha)
+            least, most = self.within.limits(alpha, self.growth)
             low, high = (
                 np.maximum(low, least * self.dilution),
                 np.maximum(high, most * self.dilution),

@@ -11,7 +11,7 @@ def test_a_clear_lead_supports_one_way_and_refutes_the_other():
     finding = check("comparison", simulated(), better="B")
     assert (finding.verdict, finding.instead) == (
         "refuted",
-        "A is better than B on items like these.",
+        "A is better than B on items like these, by at least 15.2 points.",
     )
 
 

@@ -6,6 +6,7 @@ from validity.data.pasting import flow
 from validity.problems import counted
 from validity.record import figure
 from validity.stats.correlations import MIN_SYSTEMS, Correlations
+from validity.stats.effects import Interval
 from validity.stats.planning import more_needed
 
 METHOD = (
@@ -47,12 +48,12 @@ def systems_in(count: int, families: int) -> str:
     return counted(count, "system") + grouped
 
 
-def over_systems(found: Correlations, at: int = 0) -> str:
+def over_systems(found: Correlations, at: int = 0, limits: Interval | None = None) -> str:
     said = f"{figure(found.estimate[at], 'number')} over "
     said += systems_in(int(found.count[at]), int(found.families[at]))
     if not found.enough()[at]:
         return f"{said}, too few to judge by"
-    return f"{said} (95% interval {between(found[at], 'number')})"
+    return f"{said} (95% interval {between(limits or found[at], 'number')})"
 
 
 def add_to_field(found: Correlations, growth: float | None, purpose: str) -> Remedy:

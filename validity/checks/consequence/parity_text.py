@@ -9,7 +9,6 @@ from validity.checks.core.wording import (
     Wording,
     Words,
     items_to_settle,
-    with_interval,
 )
 from validity.problems import counted, listed
 from validity.record import Verdict, amount
@@ -72,7 +71,7 @@ def describe(result: Found[Facts]) -> Wording:
     facts, by, gap = result.facts, result.facts.by, result.facts.widest[0]
     summary = (
         f"The largest gap by {by}: {gap.system} does better on {gap.better} than on "
-        f"{gap.worse}, by {with_interval(gap.size, result.unit)}. The margin is {result.limit}."
+        f"{gap.worse}, by {result.found}. The margin is {result.limit}."
     )
     if result.supported:
         return Wording(summary)

@@ -54,13 +54,15 @@ def nothing_left(name: str, beyond: list[str]) -> Untested:
 
 def _agreement(result: Found[Facts]) -> str:
     facts, beyond = result.facts, listed(result.options.beyond)
-    at, count = _deciding(facts.same, result.main), len(facts.names)
+    at, count = lowest_at(facts.same.estimate), len(facts.names)
+    limits = result.statistic if facts.same.enough()[at] else None
+    at = at if limits else _deciding(facts.same, result.main)
     weakest = f", the least convincing of {count}," if count > 1 else ""
     subject = f"rank correlation with {facts.names[at]}{weakest}"
     needed = f"At least {result.limit} is needed, where 1 is the same order."
+    remains = f"is {over_systems(facts.same, at, limits)}. {needed}"
     if facts.plain is None:
-        return f"The scores' {subject} is {over_systems(facts.same, at)}. {needed}"
-    remains = f"is {over_systems(facts.same, at)}. {needed}"
+        return f"The scores' {subject} {remains}"
     if math.isnan(facts.same.estimate[at]):
         remains = f"cannot be told from {counted(int(facts.same.count[at]), 'system')}."
     said = f"With {beyond} held fixed, the scores' {subject} {remains}"

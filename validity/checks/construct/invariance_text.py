@@ -6,7 +6,7 @@ import numpy as np
 
 from validity.argument import plans
 from validity.checks.core.measurement import Untested
-from validity.checks.core.wording import Found, Wording, Words, between, items_to_settle
+from validity.checks.core.wording import Found, Wording, Words, items_to_settle
 from validity.problems import listed
 from validity.record import Verdict, amount
 from validity.stats.arrays import Floats
@@ -101,9 +101,9 @@ def describe(result: Found[Facts]) -> Wording:
     change, case = facts.changes[at], facts.cases[at]
     what = "lead" if facts.relative else "score"
     summary = (
-        f"The largest change is in the {what} of {case.subject}: "
-        f"{amount(change.estimate, unit)} from {over} {case.before} to {case.after} (95% interval "
-        f"{between(change, unit)}). The margin is {result.limit}."
+        f"The largest change is in the {what} of {case.subject}: from {over} {case.before} to "
+        f"{case.after}, it {'falls' if change.estimate < 0 else 'rises'} by {result.found}. The "
+        f"margin is {result.limit}."
     )
     if result.main is Verdict.REFUTED:
         named = f"{over} {facts.reference}" if facts.reference else f"the {over} used"

@@ -8,7 +8,7 @@ import numpy as np
 
 from validity.checks.construct import item_bias_takers_text as takers
 from validity.checks.core.measurement import Untested
-from validity.checks.core.wording import Found, Wording, Words, between, items_to_settle
+from validity.checks.core.wording import Found, Wording, Words, items_to_settle
 from validity.problems import counted, listed
 from validity.record import Verdict, amount
 from validity.stats.gaps import Gaps
@@ -65,7 +65,7 @@ def _of_items(result: Found[Facts]) -> Wording:
     change, system = changes[at], facts.systems[at]
     summary = (
         f"Leaving out the {counted(facts.size, 'item')} {named} moves the lead of {system} over "
-        f"the others by {amount(change.estimate, unit)} (95% interval {between(change, unit)}), "
+        f"the others {'down' if change.estimate < 0 else 'up'} by {result.found}, "
         f"and no lead moves more. The margin is {result.limit}."
     )
     if result.main is Verdict.REFUTED:

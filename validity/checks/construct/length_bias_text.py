@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from validity.argument import plans
 from validity.checks.core.measurement import Table, Untested
-from validity.checks.core.wording import Found, Remedy, Wording, Words, add_items, between
+from validity.checks.core.wording import Found, Remedy, Wording, Words, add_items
 from validity.problems import InputError, Problem, counted, listed
 from validity.record import Chart, Unit, Verdict, amount
 from validity.stats.effects import Estimates
@@ -90,8 +90,8 @@ def describe(result: Found[Facts]) -> Wording:
     likes_long = result.scope.sign * gain.estimate > 0
     summary = (
         "Compared with people, the judge's taste for length moves the score of the wordiest "
-        f"system ({facts.longest}) against the briefest ({facts.briefest}) by "
-        f"{amount(gain.estimate, unit)} (95% interval {between(gain, unit)}). The margin is "
+        f"system ({facts.longest}) against the briefest ({facts.briefest}) "
+        f"{'down' if gain.estimate < 0 else 'up'} by {result.found}. The margin is "
         f"{result.limit}."
     )
     if result.main is Verdict.REFUTED:

@@ -98,8 +98,8 @@ def describe(result: Found[Facts]) -> Wording:
     among_others = f", the most lopsided of {len(tilts)} judges," if len(tilts) > 1 else ""
     summary = (
         f"{judge}{among_others} picks the answer shown first {share(tilts.estimate[at])} of the "
-        f"time (95% interval {share(low[at])} to {share(high[at])}). A fair judge would be at "
-        f"50%, and {share(-limit)} to {share(limit)} is allowed."
+        f"time. A fair judge would be at 50%, so it is off by {result.found}; {result.limit} is "
+        "allowed."
     )
     if facts.unpaired:
         summary += (

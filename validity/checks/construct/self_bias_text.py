@@ -15,7 +15,6 @@ from validity.checks.core.wording import Found, Remedy, Wording, Words, add_item
 from validity.data.dataset import scale_hint
 from validity.problems import listed
 from validity.record import Verdict, amount, figure
-from validity.stats.effects import Interval
 from validity.stats.order import highest_at
 from validity.stats.self_preference import SelfBias
 
@@ -104,12 +103,11 @@ def describe(result: Found[Facts]) -> Wording:
     facts, role, unit = result.facts, result.facts.role, result.scope.unit
     places, bonus = facts.bias.places, facts.bias.bonus
     at, most = (highest_at(np.abs(e.estimate)) for e in (places, bonus))
-    (system, by_kin), shift, (low, high) = facts.cases[at], places.estimate[at], places.plain
-    better = Interval(-shift, -high[at], -low[at]) if shift < 0 else places[at]
+    (system, by_kin), shift = facts.cases[at], places.estimate[at]
     summary = (
-        f"{system} ranks {figure(better.estimate, 'number')} places "
+        f"{system} ranks {figure(abs(shift), 'number')} places "
         f"{'better' if shift <= 0 else 'worse'} where {'its family' if by_kin else 'it'} is "
-        f"{_HOLDING[role]} than where its peers are (95% interval {between(better, 'number')}); "
+        f"{_HOLDING[role]} than where its peers are ({result.interval}); "
         f"the limit is {result.limit}. In score, the largest such effect is "
         f"{amount(bonus.estimate[most], unit)}, for {facts.cases[most][0]} "
         f"(95% interval {between(bonus[most], unit)})"

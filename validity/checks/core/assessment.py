@@ -11,15 +11,14 @@ from validity.checks.core.check import AnyCheck
 from validity.checks.core.human_labels import human_labels
 from validity.checks.core.measurement import Bar, Condition, Measurement, Outcome, Untested
 from validity.checks.core.options import Options
+from validity.checks.core.outlook import forecasts
 from validity.checks.core.recording import limits_of, number, rows_read, tables_of, unit_of
 from validity.checks.core.wording import Remedy, Result, Wording
 from validity.data.scope import Scope
-from validity.record import STAKES, Finding, Projection, Stakes, Verdict, weakest
+from validity.record import STAKES, Finding, Stakes, Verdict, weakest
 from validity.scoring import scores_of
 from validity.stats.effects import Interval
 
-_GROWTHS = (0.5, 1, 2, 4, 8, 16)
-_RUNS = (1, 2, 3, 5, 10)
 # What takes away the support that the results give as they were scored.
 Doubt = Literal["mostly failed", "unknown", "failed"]
 
@@ -233,7 +232,7 @@ class Assessment:
             "direction": self._bar(measured).direction,
             "unit": unit_of(measured.unit or self.check.unit, self.scope),
             "summary": words.summary,
-            "projections": self._projections(measured),
+            **forecasts(self.scope, measured.outlook, self.verdict),
             "weighting": measured.weighting,
         }
         if self.verdict(stakes) is not Verdict.SUPPORTED:
@@ -241,21 +240,6 @@ class Assessment:
             if remedy := Remedy(words.remedy) if isinstance(words.remedy, str) else words.remedy:
                 figures |= {"remedy": remedy.text, "more": dict(remedy.more), "plan": remedy.plan}
         return figures
-
-    def _projections(self, measured: Measurement[Any]) -> list[Projection]:
-        outlook, present = measured.outlook, self.scope.item_count
-        if outlook is None or present < 4:
-            return []
-        projections = []
-        for items in (round(present * growth) for growth in _GROWTHS):
-            for runs in sorted({*_RUNS, outlook.runs}) if outlook.runs else [None]:
-                statistic = outlook.project(items / present, runs)
-                verdicts = {stakes: self.verdict(stakes, statistic) for stakes in STAKES}
-                if math.isfinite(statistic.estimate):
-                    as_run = (items, runs) == (present, outlook.runs)
-                    figures = {"verdicts": verdicts, **limits_of(statistic)}
-                    projections.append(Projection(items=items, runs=runs, as_run=as_run, **figures))
-        return projections
 
     @property
     def _width(self) -> float:

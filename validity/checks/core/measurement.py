@@ -87,8 +87,9 @@ class Table:
 class Outlook:
     """The statistic with a multiple of the items and, where that is known, with other runs."""
 
-    project: Callable[[float, int | None], Interval]
+    project: Callable[[float, int | None], Interval]  # any clusters multiply with the items
     runs: int | None = None  # at present
+    in_same_clusters: Callable[[float, int | None], Interval] | None = None
 
 
 @dataclass(frozen=True)

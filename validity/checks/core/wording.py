@@ -65,6 +65,11 @@ class Result(Generic[OptionsT, F]):
         return with_interval(self.statistic, self.unit)
 
     @property
+    def interval(self) -> str:
+        """The statistic's limits, as `95% interval -3.1 to 11.1`. Give no other for it."""
+        return _named(self.statistic, self.unit)
+
+    @property
     def these_items(self) -> str:
         count = self.scope.item_count
         return (
@@ -108,8 +113,11 @@ def with_interval(interval: Interval, unit: Unit) -> str:
     estimate = amount(
         interval.estimate, unit, _finer(interval.low, interval.high, unit) if finite else 0
     )
-    kind = "approximate 95% interval" if interval.approximate else "95% interval"
-    return f"{estimate} ({kind} {between(interval, unit)})"
+    return f"{estimate} ({_named(interval, unit)})"
+
+
+def _named(interval: Interval, unit: Unit) -> str:
+    return f"{'approximate ' * interval.approximate}95% interval {between(interval, unit)}"
 
 
 def add_items(scope: Scope, growth: float | None, purpose: str) -> Remedy:

@@ -8,7 +8,7 @@ import numpy as np
 from validity.checks.common.run_shocks import ADD_RUNS, WHOLE_RUNS_DIFFER
 from validity.checks.core.check import METRIC, SCORING
 from validity.checks.core.measurement import Bar, Untested
-from validity.checks.core.wording import Found, Wording, Words, items_to_settle, with_interval
+from validity.checks.core.wording import Found, Wording, Words, items_to_settle
 from validity.problems import InputError, Problem, counted, listed
 from validity.record import Verdict, amount
 from validity.stats.effects import Effects, Interval
@@ -91,10 +91,7 @@ def describe(result: Found[Facts]) -> Wording:
     at, side = lowest_at(effects.estimate if at_least else -effects.estimate), _side(at_least)
     worst = f", the worst of {len(systems)} systems," if len(systems) > 1 else ""
     subject = f"The {facts.quantity} of {systems[at]}"
-    summary = (
-        f"{subject}{worst} is {with_interval(effects[at], result.unit)}; {side} {result.limit} is "
-        "required."
-    )
+    summary = f"{subject}{worst} is {result.found}; {side} {result.limit} is required."
     if facts.widened:
         summary += f" {WHOLE_RUNS_DIFFER}"
     if result.supported:

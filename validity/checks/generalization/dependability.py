@@ -100,11 +100,11 @@ def measure(scope: Scope, options: DependabilityOptions) -> Measurement[Facts]:
     if statistic.low == statistic.high:  # no width says that nothing is known, not everything
         statistic = replace(statistic, low=0.0, high=1.0)
 
-    def project(growth: float, runs: int | None) -> Interval:
+    def project(growth: float, runs: int | None, grown: str = sampled) -> Interval:
         if growth == 1 and runs in (None, present_runs):
             return statistic
-        sizes = design.sizes | {design.sampled: design.sizes[design.sampled] * growth}
-        return study.interval(
+        sizes = design.sizes | {grown: design.sizes[grown] * growth}
+        return study.forecast(
             absolute=options.absolute, sizes=sizes | ({run: runs} if run and runs else {})
         )
 
@@ -120,7 +120,7 @@ def measure(scope: Scope, options: DependabilityOptions) -> Measurement[Facts]:
             Chart(kind="bars", title=text.SOURCES, table="components", x="share", y="source"),
             Chart(
                 kind="lines",
-                title=text.DESIGNS,
+                title=text.designs(sampled),
                 table="d_study",
                 x="items",
                 y="coefficient",
@@ -128,7 +128,7 @@ def measure(scope: Scope, options: DependabilityOptions) -> Measurement[Facts]:
             ),
         ],
         reservations=[text.OWN_ITEMS] if "system" in study.parents["item"] else [],
-        outlook=Outlook(project, present_runs),
+        outlook=Outlook(project, present_runs, partial(project, grown="item")),
         label=text.PHI if options.absolute else None,
         method=text.method(facets, study.squares.method, interval, related=bool(related)),
     )
@@ -216,7 +216,7 @@ def _tables(scope: Scope, design: Design) -> dict[str, Table]:
             {"share": "share"},
         ),
         "d_study": Table(
-            text.DESIGNS,
+            text.designs(design.sampled),
             {
                 "design": [name for name in designs for _ in growths],
                 "items": np.tile(

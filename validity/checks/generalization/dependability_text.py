@@ -18,7 +18,6 @@ RELIABILITY = (
 )
 COMPONENTS = "Variance components"
 SOURCES = "Where the variance of a single result comes from"
-DESIGNS = "The coefficient with other designs"
 AS_RUN = "as run"
 PHI = "dependability coefficient Φ"
 OWN_ITEMS = "The systems ran different items, which `dependability` takes to be drawn alike."
@@ -65,6 +64,11 @@ def no_second_level(columns: list[str]) -> Untested:
 def too_many_facets(facets: list[str], most: int) -> InputError:
     cause = f"A G-study takes at most {most} columns beside items, not {listed(facets)}."
     return InputError(Problem(cause, "Name fewer in `over`."))
+
+
+def designs(sampled: str) -> str:
+    source = f", with further items from new values of `{sampled}`" * (sampled != "item")
+    return f"The coefficient with other designs{source}"
 
 
 def design(factor: str, levels: int) -> str:

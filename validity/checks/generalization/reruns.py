@@ -20,7 +20,7 @@ from validity.stats.arrays import (
     ratio,
     row_means,
 )
-from validity.stats.effects import Estimates, Interval
+from validity.stats.effects import Interval
 from validity.stats.repeats import mean_over_items, pass_all, pass_any
 from validity.stats.run_noise import RunNoise, largest_variance
 
@@ -58,12 +58,8 @@ def measure(scope: Scope, options: Options) -> Measurement[Facts]:
     effects = noise.effects()
 
     def project(growth: float, count: int | None) -> Interval:
-        # More items do not dilute a shock to a whole run.
-        shrink = np.sqrt(noise.runs / (count or noise.runs) / np.where(noise.shocked, 1, growth))
-        return Estimates(
-            effects.estimate * shrink,
-            lambda alpha: (effects.limits(alpha)[0] * shrink, effects.limits(alpha)[1] * shrink),
-        ).largest()
+        as_run = growth == 1 and count in (None, round(noise.runs.mean()))
+        return (effects if as_run else noise.forecast(growth, count).effects()).largest()
 
     tables = _tables(scope, noise, *means.rows.scored().uncached().by_run())
     chart = Chart(kind="lines", title=text.RUNS, table="runs", x="run", y="score", series="system")

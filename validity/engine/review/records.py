@@ -151,6 +151,7 @@ def _is_whole(weighting: Weighting | None) -> bool:
 
 def _finding_faults(finding: Finding) -> Iterator[str]:
     judged: list[Finding | Projection] = [finding, *finding.projections]
+    judged += finding.clusters.projections if finding.clusters else []
     if not _is_whole(finding.weighting):
         yield "has weights that do not fit their parts"
     if any(set(part.verdicts) != set(STAKES) for part in judged):

@@ -39,7 +39,7 @@ def _finding(finding: Dumped, systems: set[str]) -> Dumped:
         return {key: v for key, v in row.items() if not isinstance(v, str) or v in systems}
 
     ours = ["assumes"] if finding["kind"] in ("check", "gap") else []
-    kept = _without(finding, *_OF_A_FINDING, *ours, "captions", "reservations")
+    kept = _without(finding, *_OF_A_FINDING, *ours, "captions", "reservations", "clusters")
     tables = {name: list(map(figures, rows)) for name, rows in finding["tables"].items()}
     return _weighed(kept) | {"tables": tables}
 

@@ -7,6 +7,7 @@ from validity.record import (
     Audit,
     Claim,
     Finding,
+    Projection,
     Stakes,
     Verdict,
     Weighting,
@@ -40,6 +41,7 @@ from validity.report.text import (
     prose,
     quoting,
     sentence,
+    strong,
 )
 
 _STAKES_MEAN = (
@@ -139,11 +141,25 @@ def _outlooks(audit: Audit) -> Iterator[Experiment]:
                 "A forecast is not evidence."
             ),
             tuple(controls),
-            tuple(_forecast(claim, finding, bool(runs)) for claim, finding in group.values()),
+            tuple(block for pair in group.values() for block in _forecasts(*pair, bool(runs))),
         )
 
 
-def _forecast(claim: Claim, f: Finding, by_runs: bool) -> Group:
+def _forecasts(claim: Claim, f: Finding, by_runs: bool) -> Iterator[Group]:
+    if not (clusters := f.clusters) or not (f.scope and f.scope.items):
+        yield _forecast(claim, f, f.projections, by_runs, ())
+        return
+    column, each = code(clusters.column), f.scope.items / clusters.count
+    new = line("If further items bring new values of ", column, f", {each:,.0f} items to each: ")
+    yield _forecast(claim, f, f.projections, by_runs, new)
+    if clusters.projections:
+        same = line(f"If all items stay within the {clusters.count:,} values of ", column, ": ")
+        yield _forecast(claim, f, clusters.projections, by_runs, same)
+
+
+def _forecast(
+    claim: Claim, f: Finding, projections: list[Projection], by_runs: bool, grows: Text
+) -> Group:
     table = TableBlock(
         (
             *(Column(name, numeric=True) for name in ("Items", "Runs")[: 1 + by_runs]),
@@ -156,13 +172,13 @@ def _forecast(claim: Claim, f: Finding, by_runs: bool) -> Group:
                 estimate_text(p, f.unit),
                 *(p.verdicts[stakes] for stakes in STAKES),
             )
-            for p in f.projections
+            for p in projections
         ),
         line("Every forecast"),
     )
     assumes = linked(sentence(f.assumes), anchor_of("finding", f.id))
     purpose = Span(f" For: {plain(prose(claim.says))}", quiet=True)
-    return Group("forecast", (Paragraph(line(assumes, purpose)), table))
+    return Group("forecast", (Paragraph(line(strong(grows), assumes, purpose)), table))
 
 
 def _weightings(audit: Audit) -> Iterator[Experiment]:
