@@ -48,7 +48,7 @@ def command(
         if pilot:
             _refuse([*given_in(guesses), *["systems"] * (systems is not None)], _MEASURED)
             scope = _pilot(pilot, data)
-            prospects = [piloted(target, scope) for target in _targets(targets, piloted=True)]
+            prospects = [p for one in _targets(targets, piloted=True) for p in piloted(one, scope)]
         else:
             guess = _guess(targets, guesses, data, systems)
             prospects = [guessed(target, guess) for target in _targets(targets, piloted=False)]

@@ -49,15 +49,20 @@ class GuessFlags:
     grader_correlation: Annotated[
         Number, _flag("R", "Of two graders of one answer.  [default: 1]")
     ] = None
+    judge_agreement: Annotated[
+        Number, _flag("SHARE", "Of answers that a judge marks as people do. Sizes their labels.")
+    ] = None
 
 
 @dataclass(frozen=True)
 class TermFlags:
     runs: Annotated[int | None, _flag("N", "The runs of each item, if that is settled.")] = None
     graders: Annotated[int | None, _flag("N", "The graders of each answer, likewise.")] = None
+    labels: Annotated[int | None, _flag("N", "The items that people label, likewise.")] = None
     item_cost: Annotated[Number, _flag("COST", "Of writing one item.")] = None
     run_cost: Annotated[Number, _flag("COST", "Of one system answering one item once.")] = None
     grader_cost: Annotated[Number, _flag("COST", "Of one grader marking one answer.")] = None
+    label_cost: Annotated[Number, _flag("COST", "Of a person labelling one answer.")] = None
     power: Annotated[Number, _flag("SHARE", "The chance of success wanted.  [default: 0.8]")] = None
 
 

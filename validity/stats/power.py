@@ -192,6 +192,37 @@ class MeanForecast(Forecast):
         return squares / df, np.minimum(together, alone) < ALPHA
 
 
+@dataclass(frozen=True, kw_only=True)
+class LabelledForecast(Forecast):
+    """For a judge's scores that people's labels, on some of the items, correct."""
+
+    of_people: Floats  # the variance over items of what people would give
+    of_errors: Floats  # the part of it that the judge's scores do not predict
+    kurtosis: Floats  # of those errors
+    width: float  # of the scale
+
+    def variance(self, design: Design) -> float:
+        return float(np.add(*self._parts(design)).max())
+
+    def studies(self, design: Design) -> Studies:
+        assert design.labels and self.design.labels
+        z, pilot, own = self._normals
+        of_items, of_labels = self._parts(design)
+        doubt = self.kurtosis - 1
+        of_labels = of_labels * _factor(pilot, doubt / self.design.labels * self.measured)
+        estimate = self.truth + z * np.sqrt(of_items + of_labels)
+        found = (of_items + of_labels * _factor(own, doubt / design.labels, sign=-1)).ravel()
+        # One further label could differ from the judge by the whole scale.
+        ends = -self.width, self.width
+        errors = Means.of_rates(0 * found, np.full(len(found), float(design.labels)), ends)
+        low, high = (limit.reshape(z.shape) for limit in replace(errors, spread=found).plain)
+        return Studies(estimate, estimate + low, estimate + high)
+
+    def _parts(self, design: Design) -> tuple[Floats, Floats]:
+        unlabelled = 1 / (design.labels or design.items) - 1 / design.items
+        return self.of_people / design.items, self.of_errors * unlabelled
+
+
 class _Points(Effects):
     """Estimates with no error of their own."""
 

@@ -3,17 +3,16 @@ from statistics import median
 
 from tests.benchmarks.size.cases import CASES, LEAST, MOST
 
-STUDIES = 400
 
-
-def main(text=""):
+def main(text="", studies="400"):
     shares = []
-    print("| Case | Items advised | Runs | Supported |\n|---|---|---|---|")
+    print("| Case | Items advised | Runs | Labels | Supported |\n|---|---|---|---|---|")
     for name, case in CASES.items():
         if text in name:
-            share, designs = case.measure(STUDIES)
-            items, runs = (median(getattr(d, key) for d in designs) for key in ("items", "runs"))
-            print(f"| {name} | {items:,.0f} | {runs:g} | {share:.1%} |", flush=True)
+            share, designs = case.measure(int(studies))
+            sizes = ([getattr(d, key) or 0 for d in designs] for key in ("items", "runs", "labels"))
+            cells = " | ".join(f"{median(size):,.0f}" for size in sizes)
+            print(f"| {name} | {cells} | {share:.1%} |", flush=True)
             shares.append(share)
     return int(not all(LEAST <= share <= MOST for share in shares))
 

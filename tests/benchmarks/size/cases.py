@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -17,17 +17,17 @@ LEAST, MOST = 0.75, 0.90
 class Case:
     target: Target
     world: World
-    terms: Terms = Terms()
-    pilot: tuple[int, ...] = ()  # its items, runs and graders. Without one, right guesses
+    terms: Terms = field(default_factory=Terms)
+    pilot: tuple[int, ...] = ()  # its items, runs, graders and labels. Or else right guesses
 
     def advised(self, random):
         if not self.pilot:
             return advise([guessed(self.target, Guess(**self.world.guesses()))], self.terms).best
         scope = scope_of(**self.world.data(random, *self.pilot))
-        return advise([piloted(self.target, scope)], self.terms).best
+        return advise(piloted(self.target, scope), self.terms).best
 
     def succeeds(self, random, design):
-        data = self.world.data(random, design.items, design.runs, design.graders)
+        data = self.world.data(random, design.items, design.runs, design.graders, design.labels)
         amount = self.target.amount
         name, options = {
             "lead": ("comparison", {"better": "A"}),
@@ -55,6 +55,10 @@ def _lead(amount, kind="lead"):
 
 _RERUN = World((0.7, 0.62), item=0.5, run=0.35)
 _GRADED = World((0.6, 0.55), item=0.4, grader=0.5, graded=True)
+_JUDGED = World((0.7, 0.6), item=0.5, judge_agreement=0.9, scoring="corrected")
+_ONE_JUDGED = replace(_JUDGED, scores=(0.8,))
+_LIMIT = Target("at-least", 0.72, expected=0.8)
+_PAIR = World((0.7, 0.6), item=0.5)
 CASES = {
     "guessed lead, 3 systems": Case(_lead(0.05), World((0.7, 0.65, 0.65))),
     "guessed lead, 10 systems that agree": Case(_lead(0.1), World((0.7, *[0.6] * 9), item=0.6)),
@@ -84,5 +88,21 @@ CASES = {
     ),
     "piloted margin, 3 systems": Case(
         Target("margin", 0.05), World((0.8, 0.75, 0.7), item=0.5), pilot=(100,)
+    ),
+    "guessed labels, a lead": Case(_lead(0.1), _JUDGED),
+    "guessed labels, cheapest": Case(_LIMIT, _ONE_JUDGED, Terms(costs=Costs(0.2, label=3))),
+    "piloted labels, 1,000 items": Case(_lead(0.1), _JUDGED, Terms(1000), pilot=(200, 1, 1, 60)),
+    "piloted labels, a limit": Case(_LIMIT, _ONE_JUDGED, pilot=(200, 1, 1, 60)),
+    "piloted labels, beside a mean": Case(
+        _lead(0.1), replace(_JUDGED, judge_agreement=0.97, scoring="mean"), pilot=(200, 1, 1, 80)
+    ),
+    "piloted method, ratio": Case(_lead(0.1), replace(_PAIR, scoring="ratio"), pilot=(100,)),
+    "piloted method, macro-F1": Case(_lead(0.1), replace(_PAIR, scoring="macro-f1"), pilot=(100,)),
+    "piloted method, macro-F1, a limit": Case(
+        _LIMIT, World((0.8,), scoring="macro-f1"), pilot=(100,)
+    ),
+    # With independent runs, pass@2 is 1 - 0.4² against 1 - 0.5².
+    "piloted method, pass@2": Case(
+        _lead(0.09), World((0.6, 0.5), run=1, scoring="pass@2"), pilot=(60, 3)
     ),
 }

@@ -7,6 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+SCORING = {
+    "corrected": {"method": "corrected", "against": "human"},
+    "ratio": {"method": "ratio", "of": "passed parts", "to": "parts"},
+}
+
 
 @dataclass(frozen=True)
 class World:
@@ -19,6 +24,8 @@ class World:
     group: float = 0.0  # how a group of items suits a system
     group_size: int = 10
     graded: bool = False
+    judge_agreement: float | None = None  # the marks are then people's, and a judge copies them
+    scoring: str = "mean"
 
     def marks(self, random, items, runs=1, graders=1):
         """Systems × items × runs × graders."""
@@ -35,7 +42,7 @@ class World:
         cut = special.ndtri(self.scores)[:, None, None, None]
         return special.ndtr(cut * 2**0.5 - draw) if self.graded else (draw < cut) * 1.0
 
-    def data(self, random, items, runs=1, graders=1):
+    def data(self, random, items, runs=1, graders=1, labels=None):
         """A data set's keys, with its results."""
         marks = self.marks(random, items, runs, graders)
         system, item, run, judge = np.indices(marks.shape).reshape(4, -1)
@@ -47,7 +54,20 @@ class World:
         columns |= {"run": run} if runs > 1 else {}
         columns |= {"judge": judge} if graders > 1 else {}
         columns |= {"group": item // self.group_size} if self.group else {}
-        return {"results": pd.DataFrame(columns), **({"cluster": "group"} if self.group else {})}
+        keys = {"scoring": SCORING.get(self.scoring, self.scoring)}
+        if self.judge_agreement:
+            wrong = random.random(marks.size) > self.judge_agreement
+            columns["human"] = np.where(item < labels, columns["score"], np.nan)
+            columns["score"] = abs(columns["score"] - wrong)
+        if self.scoring == "ratio":  # an item has 1 to 9 parts, which pass or fail together
+            columns["parts"] = random.integers(1, 10, items)[item]
+            columns["passed parts"] = columns.pop("score") * columns["parts"]
+        if self.scoring == "macro-f1":  # with classes alike, it is the accuracy
+            key = random.integers(4, size=items)[item]
+            miss = (1 - columns.pop("score")).astype(int) * random.integers(1, 4, marks.size)
+            columns |= {"expected": key, "response": (key + miss) % 4}
+        keys |= {"cluster": "group"} if self.group else {}
+        return {"results": pd.DataFrame(columns), **keys}
 
     def guesses(self):
         """What a person who knew this world would state."""
@@ -64,4 +84,5 @@ class World:
             "correlation": alike(marks[-1, :, 0, 0]) if self.item and self.scores[1:] else 0.0,
             "run_correlation": min(runs, graders),
             "grader_correlation": graders,
+            "judge_agreement": self.judge_agreement,
         }

@@ -8,11 +8,12 @@ from validity.engine.size import size_text as text
 from validity.engine.size.faults import check_range, check_reachable, check_target
 from validity.engine.size.targets import MOST_SYSTEMS, Prospect, Target, unit_of
 from validity.problems import InputError
-from validity.stats.arrays import Floats
+from validity.stats.arrays import Floats, ratio
 from validity.stats.means import Bounds, Means, differences
-from validity.stats.power import Design, MeanForecast, evenly_correlated
+from validity.stats.power import Design, LabelledForecast, MeanForecast, evenly_correlated
 
 RUN_CORRELATION = 0.7
+LABELLED = 0.2  # of the items, where nothing settles it
 _NOMINAL = Design(100)
 
 
@@ -27,6 +28,8 @@ class Guess:
     correlation: float = 0.0
     run_correlation: float | None = None
     grader_correlation: float = 1.0
+    # The share of answers that the judge marks as people do. With it, labels correct the score.
+    judge_agreement: float | None = None
 
     @property
     def between_runs(self) -> float:
@@ -42,13 +45,15 @@ def guessed(target: Target, guess: Guess) -> Prospect:
     systems = guess.systems if guess.systems is not None else 1 + target.compares
     _check(target, guess, systems)
     scores = _scores(target, guess, systems)
-    forecast = (_leads if target.compares else _levels)(target, guess, scores)
+    judged = (_leads if target.compares else _levels)(target, guess, scores)
+    forecast = judged if guess.judge_agreement is None else _labelled(judged, guess, scores)
     unit = unit_of(guess.scale)
     check_reachable(target, forecast.truth, unit)
     assumed = [
         text.guessed_scores(target, scores, unit),
         text.pass_or_fail(guess.scale) if guess.sd is None else text.spread(guess.sd, unit),
         *[text.agreement(guess.correlation)] * (len(scores) > 1),
+        *([text.judge_agrees(guess.judge_agreement)] if guess.judge_agreement else []),
         text.INDEPENDENT_ITEMS,
     ]
     return Prospect(
@@ -58,6 +63,8 @@ def guessed(target: Target, guess: Guess) -> Prospect:
         systems,
         text.shows(target, len(scores), guess.scale),
         tuple(assumed),
+        knows_runs=forecast is judged,
+        knows_graders=forecast is judged,
         on_runs=text.runs_alike(guess.between_runs),
         on_graders=text.graders_alike(guess.grader_correlation),
     )
@@ -121,6 +128,29 @@ def _leads(target: Target, guess: Guess, scores: Floats) -> MeanForecast:
     )
 
 
+def _labelled(of_people: MeanForecast, guess: Guess, scores: Floats) -> LabelledForecast:
+    """The judge errs as often on passes as on fails, and people label the same items of each."""
+    assert guess.judge_agreement is not None
+    (low, high), each, right = guess.scale, guess.variance(scores), guess.judge_agreement
+    judged = guess.variance(right * scores + (1 - right) * (low + high - scores))
+    unexplained = 1 - np.nan_to_num(ratio((2 * right - 1) ** 2 * each, judged))
+    first, *other = of_people.sides
+    errors = (each * unexplained)[first]
+    if other:
+        shared = unexplained * np.sqrt(each)
+        errors += (each * unexplained)[other[0]]
+        errors -= 2 * guess.correlation * shared[first] * shared[other[0]]
+    return LabelledForecast(
+        design=replace(_NOMINAL, labels=round(LABELLED * _NOMINAL.items)),
+        truth=of_people.truth,
+        correlation=of_people.correlation,
+        of_people=of_people.means.spread * _NOMINAL.items,
+        of_errors=errors,
+        kurtosis=np.full(len(errors), max(0.7 / max(1 - right, 0.001) / len(of_people.sides), 1)),
+        width=high - low,
+    )
+
+
 def _means(truth: Floats, variance: Floats, bounds: Bounds, guess: Guess) -> Means:
     means = Means.of_rates(truth, np.full(len(truth), float(_NOMINAL.items)), bounds)
     reach = np.inf if guess.sd is None else 3 * np.sqrt(variance)
@@ -142,5 +172,9 @@ def _check(target: Target, guess: Guess, systems: int) -> None:
     check_range("--run-correlation", guess.between_runs, 0, 1)
     if guess.sd is not None:
         check_range("--sd", guess.sd, 0, np.inf, above=True)
+    if guess.judge_agreement is not None:
+        check_range("--judge-agreement", guess.judge_agreement, 0.5, 1)
+        if guess.sd is not None:
+            raise InputError(text.AGREEMENT_NEEDS_PASSES)
     if not guess.correlation <= guess.between_runs <= guess.grader_correlation:
         raise InputError(text.CORRELATIONS_OUT_OF_ORDER)

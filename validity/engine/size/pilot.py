@@ -13,6 +13,7 @@ from validity.checks.core.unknowns import has_unknowns
 from validity.data.scope import Scope
 from validity.engine.size import size_text as text
 from validity.engine.size.faults import check_reachable, check_target
+from validity.engine.size.labels import corrected_forecast, labelled_items, with_labels
 from validity.engine.size.noise import Noise
 from validity.engine.size.targets import MOST_SYSTEMS, Prospect, Target
 from validity.problems import InputError, Problem, suggest
@@ -32,7 +33,8 @@ from validity.stats.power import (
 _FEWEST_ITEMS = 10
 
 
-def piloted(target: Target, scope: Scope) -> Prospect:
+def piloted(target: Target, scope: Scope) -> list[Prospect]:
+    """There are two where the audit would hold the target to people's labels as well."""
     check_target(target, scope.scale)
     systems = len(scope.systems)
     try:
@@ -45,7 +47,7 @@ def piloted(target: Target, scope: Scope) -> Prospect:
     target, scope, forecast = pilot.target, pilot.scope, pilot.forecast()
     check_reachable(target, forecast.truth, scope.unit, names=pilot.names)
     dilutes = isinstance(forecast, MeanForecast) and pilot.is_mean
-    return Prospect(
+    prospect = Prospect(
         target,
         forecast,
         scope.scale,
@@ -56,6 +58,7 @@ def piloted(target: Target, scope: Scope) -> Prospect:
         knows_runs=dilutes and pilot.noise.between_runs is not None,
         knows_graders=dilutes and pilot.noise.by_grader is not None,
     )
+    return with_labels(prospect, scope, pilot.sides, stated=pilot.stated is not None)
 
 
 def _narrowed(target: Target, scope: Scope) -> tuple[Target, Scope]:
@@ -88,8 +91,12 @@ class _Pilot:
 
     def check(self) -> None:
         scope = self.scope
+        if not (scope.has("item") or scope.has_counts) or scope.dataset.spec.layout == "battles":
+            raise InputError(text.NO_ITEMS)
         if len(scope.systems) > MOST_SYSTEMS:
             raise InputError(text.too_many_systems(len(scope.systems)))
+        for obstacle in scores_of(scope).obstacles[:1]:
+            raise Untested(text.obstructed(obstacle.systems, obstacle.reason), obstacle.remedy)
         needs.scores(scope)
         if self.target.compares:
             needs.same_questions(scope)
@@ -105,7 +112,14 @@ class _Pilot:
 
     @property
     def is_mean(self) -> bool:
-        return isinstance(scores_of(self.scope), Mean) and self.scope.has("item")
+        """Of rows, so that more runs or graders of an item dilute their noise."""
+        return scores_of(self.scope).is_mean and self.scope.has("item")
+
+    @cached_property
+    def matrix(self) -> Floats | None:
+        """Systems × items, where each score is the mean of a row."""
+        scores = scores_of(self.scope)
+        return scores.matrix if isinstance(scores, Mean) and self.scope.has("item") else None
 
     @property
     def names(self) -> list[str]:
@@ -131,7 +145,7 @@ class _Pilot:
     @cached_property
     def design(self) -> Design:
         items = int(scores_of(self.scope).count.max())
-        return Design(items, self.noise.runs, self.noise.graders)
+        return Design(items, self.noise.runs, self.noise.graders, labelled_items(self.scope))
 
     @property
     def stated(self) -> float | None:
@@ -152,12 +166,13 @@ class _Pilot:
     def forecast(self) -> Forecast:
         if isinstance(self.effects, Means):
             return self._of_means(self.effects)
-        return ShrinkingForecast(
+        plain = ShrinkingForecast(
             design=self.design,
             truth=self.truth,
             correlation=self._correlation(),
             effects=self.effects,
         )
+        return corrected_forecast(plain, self.scope, self.sides) or plain
 
     def assumed(self) -> Iterator[str]:
         spec, unit = self.scope.dataset.spec, self.scope.unit
@@ -165,7 +180,7 @@ class _Pilot:
         if self.target.kind != "margin":
             at = self._hardest
             yield text.piloted_truth(self.target, self.names[at], self.truth[at], self.stated, unit)
-        if self.is_mean and self.target.compares and (alike := self._agreement()) is not None:
+        if self.target.compares and (alike := self._agreement()) is not None:
             yield text.piloted_agreement(alike)
         yield text.clustered(spec.cluster) if spec.cluster else text.INDEPENDENT_ITEMS
 
@@ -202,12 +217,14 @@ class _Pilot:
         return np.asarray(sum(by_system[side] for side in self.sides))
 
     def _correlation(self) -> Floats:
-        if not self.is_mean:
+        if self.matrix is None:
             return evenly_correlated(len(self.names), 0.5 * self.target.compares)
-        return _correlations(self._quantities(self.scope.matrix))
+        return _correlations(self._quantities(self.matrix))
 
     def _agreement(self) -> float | None:
-        pairs = _correlations(self.scope.matrix)[tuple(self.sides)]
+        if self.matrix is None:
+            return None
+        pairs = _correlations(self.matrix)[tuple(self.sides)]
         return float(pairs.mean()) if pairs.any() else None
 
     def _of_means(self, means: Means) -> MeanForecast:
@@ -248,7 +265,7 @@ class _Pilot:
         rare = 0.5 / (self.design.items + 1)  # Jeffreys's chance of what was never seen
         if self.target.compares:
             wanted = np.where(flat, rare * high**2, variance)
-            if self.is_mean and np.isin(self.scope.matrix, self.scope.ends).all():
+            if self.matrix is not None and np.isin(self.matrix, self.scope.ends).all():
                 wanted = np.maximum(wanted, np.abs(truth) * (high - np.abs(truth)))
         else:
             if self.stated is None:
@@ -263,8 +280,8 @@ class _Pilot:
         return replace(means, spread=spread, cluster_error=scaled, least=least, most=most), truth
 
     def _kurtosis(self, means: Means) -> Floats:
-        if self.is_mean:
-            squares = _centred(self._quantities(self.scope.matrix)) ** 2
+        if self.matrix is not None:
+            squares = _centred(self._quantities(self.matrix)) ** 2
             found = ratio(row_means(squares**2), row_means(squares) ** 2)
         else:  # no more than where every value that deviates is the farthest
             farthest = np.maximum(means.most - means.estimate, means.estimate - means.least)

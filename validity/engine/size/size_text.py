@@ -1,6 +1,7 @@
 """The words of advice on a study's size."""
 
 import math
+from collections.abc import Sequence
 
 from validity.engine.size.targets import MOST_SYSTEMS, Prospect, Target, unit_of
 from validity.problems import Problem, counted, listed
@@ -35,6 +36,23 @@ ALIKE_NEEDS_TWO = Problem(
 NO_INTERVAL = Problem(
     "The pilot gives no interval, so it cannot tell how one would narrow.",
     "Declare the scale (`--scale LOW,HIGH`), run a larger pilot, or size from guesses.",
+)
+NO_ITEMS = Problem(
+    "A study is sized in items, and this pilot has votes.",
+    "Audit it: each inconclusive finding says how much more it needs.",
+)
+NO_LABELS = Problem(
+    "Nothing in this study rests on people's labels.",
+    "Guess how often the judge agrees with them (`--judge-agreement 0.9`), or name a pilot with "
+    "some, and `--scoring corrected`.",
+)
+LABELS_KEEP_THEIR_SHARE = Problem(
+    "This pilot cannot tell what another share of labels would do.",
+    "Leave out `--labels`, or give `--scoring corrected` and a scale, with no clusters or weights.",
+)
+AGREEMENT_NEEDS_PASSES = Problem(
+    "`--judge-agreement` is for answers that pass or fail.",
+    "Leave out `--sd`. For graded scores, name a pilot with some labels.",
 )
 NO_VARIATION = (
     "Some results of the pilot are the same on every item, so their variance is a guess. Run a "
@@ -172,24 +190,66 @@ def wrong_side(target: Target, truth: float, unit: Unit, name: str | None) -> Pr
     return Problem(f"No size can show this: {cause}.", mend)
 
 
-def out_of_reach(
-    prospect: Prospect, utmost: Design, power: float, wanted: float, needed: Design | None
-) -> Problem:
+def out_of_reach(prospect: Prospect, utmost: Design, power: float, wanted: float) -> str:
+    return (
+        f"No size within reach shows that {prospect.shows}: with {design(utmost, prospect.systems)}"
+        f", the chance is {figure(round(power, 2), 'share')}, short of {figure(wanted, 'share')}."
+    )
+
+
+def mend_for(prospect: Prospect, needed: Design | None, *, few_labels: bool) -> str:
     kind = prospect.target.kind
     easier = "a larger `--lead`" if kind == "lead" else f"a looser `--{kind}`"
-    instead = f"It takes {design(needed, prospect.systems)}. Or settle" if needed else "Settle"
-    return Problem(
-        f"No size within reach shows that {prospect.shows}: with {design(utmost, prospect.systems)}"
-        f", the chance is {figure(round(power, 2), 'share')}, short of {figure(wanted, 'share')}.",
-        f"{instead} for {easier}.",
-    )
+    if needed:
+        return f"It takes {design(needed, prospect.systems)}. Or settle for {easier}."
+    return f"{'Allow more `--labels`, or settle' if few_labels else 'Settle'} for {easier}."
 
 
 def unknown_effect(what: str, present: int) -> Problem:
     return Problem(
-        f"The pilot cannot tell what another number of {what} than its {present} would do.",
-        f"Leave out `--{what}`, or size from a pilot with several {what} and `scoring: mean`.",
+        f"Nothing given tells what another number of {what} than {present} would do.",
+        f"Leave out `--{what}`, or size a mean score, with no labels, from guesses or from a pilot "
+        f"with several {what}.",
     )
+
+
+def judge_agrees(share: float) -> str:
+    return (
+        f"The judge marks {figure(share, 'share')} of the answers as people do. People label the "
+        "same random items of each system, and the audit has `scoring: corrected`."
+    )
+
+
+def share_labelled(shape: Design, *, can_choose: bool) -> str:
+    share = figure(round((shape.labels or 0) / shape.items, 3), "share")
+    flags = "`--labels`, or `--label-cost` with `--item-cost`" if can_choose else "as in the pilot"
+    return f"People label {share} of the items ({flags})."
+
+
+def on_labels(shows: str) -> str:
+    return f"{shows} by people's labels too"
+
+
+def held_to_labels(column: str) -> str:
+    return (
+        f"An audit holds this to people's labels (`{column}`) as well. `--scoring corrected` makes "
+        "better use of them."
+    )
+
+
+def labels_left_out(column: str) -> str:
+    return (
+        f"An audit also holds this to people's labels (`{column}`), which this size does not allow "
+        "for. To size those, give `--scoring corrected`."
+    )
+
+
+def labels_disagree(column: str, problem: Problem) -> Problem:
+    return Problem(f"{problem.cause} That is by people's labels (`{column}`).", problem.mend)
+
+
+def obstructed(systems: Sequence[str], reason: str) -> str:
+    return f"The score of {listed(systems, 3)} {reason}."
 
 
 def unfit(reason: str) -> str:
