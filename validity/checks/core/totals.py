@@ -35,15 +35,17 @@ def bounded(scope: Scope) -> None:
 
 
 def comparable(scope: Scope) -> None:
-    """And all the systems ran each benchmark under the same conditions."""
-    if (table := table_of(scope)) is None:
-        return
-    if not table.skipped.any():
+    like_conditions(scope)
+    bounded(scope)
+
+
+def like_conditions(scope: Scope) -> None:
+    """All the systems ran each benchmark in the same way. A skipped one is the greater lack."""
+    if (table := table_of(scope)) and not table.skipped.any():
         for benchmark, settings in enumerate(table.settings.T):
             for other in np.flatnonzero(settings != settings[0]):
                 if columns := table.differing(0, int(other), benchmark):
                     raise text.unlike(scope, table, benchmark, columns[0])
-    bounded(scope)
 
 
 def reservations(scope: Scope) -> list[str]:

@@ -1,8 +1,10 @@
 """The column that `suite` names, which is read as the items' would be."""
 
+import re
+
 from validity.data.cells import column_key
 from validity.data.spec import DataSpec
-from validity.data.tables.column_kinds import is_condition
+from validity.data.tables.column_kinds import SETTINGS, words_of
 from validity.data.tables.input_table import InputTable
 from validity.problems import InputError, Problem, suggest
 
@@ -25,8 +27,9 @@ def keyed_by_suite(table: InputTable, spec: DataSpec) -> DataSpec:
 
 
 def of_totals(table: InputTable) -> list[str]:
-    """The columns that describe totals, and so are neither a system nor a benchmark."""
-    return ["n", "se", *filter(is_condition, table.headers)]
+    """The numbers that describe totals. `Reasoning` and `Language` may well be benchmarks."""
+    pattern = f"n|se|cot|{SETTINGS}"
+    return [name for name in table.headers if re.fullmatch(pattern, "".join(words_of(name)))]
 
 
 def for_items(suite: str, item: str) -> str:
