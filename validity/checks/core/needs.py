@@ -32,6 +32,7 @@ def items(scope: Scope) -> None:
 
 def item_means(scope: Scope) -> None:
     """For a check that works on each item's mean, and so speaks only of a score made of those."""
+    one_benchmark(scope)
     if not scores_of(scope).is_mean:
         raise Untested(
             f"This check works on means over items, and the score here is {scores_of(scope).name}.",
@@ -47,6 +48,14 @@ def whole_votes(scope: Scope, column: str) -> None:
             f"The two sides of a vote differ in `{column}`, so it cannot sort the votes.",
             "To probe the side, use `position-bias`, and for length `length-bias`. Here, name a "
             "column that describes the vote or its prompt.",
+        )
+
+
+def one_benchmark(scope: Scope) -> None:
+    if (suite := scope.dataset.spec.suite) and not scores_of(scope).is_mean:
+        raise Untested(
+            "This check works on one benchmark at a time.",
+            f"Name one, with `where: {{{suite}: NAME}}`.",
         )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 from scipy import special
 
-from validity.checks.core import needs
+from validity.checks.core import needs, totals
 from validity.checks.core.check import Check, measured_again
 from validity.checks.core.measurement import Bar, Condition, Measurement
 from validity.checks.core.options import NumberColumn, Options, System, setting_of
@@ -155,7 +155,13 @@ CHECK = Check(
     stage="decision",
     answers=["hidden-weights"],
     options=AggregationOptions,
-    needs=[needs.rivals, needs.item_means, needs.sound_rows, needs.same_questions],
+    needs=[
+        needs.rivals,
+        needs.item_means,
+        needs.sound_rows,
+        needs.same_questions,
+        totals.like_conditions,
+    ],
     measure=measure,
     unit="share",
     bar=Bar("at_least", (0.50, 0.75, 0.90)),

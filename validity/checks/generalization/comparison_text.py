@@ -141,8 +141,10 @@ def _refuted(result: Found[Facts]) -> str:
 
 def _undecided(result: Found[Facts], at: int) -> str:
     facts = result.facts
-    subject, rival, category = facts.subject, facts.rivals[at], facts.categories[at]
     low, high = facts.leads.plain
+    if not facts.equivalent and low[at] > result.threshold:  # a larger lead is the less certain
+        at = lowest_at(low)
+    subject, rival, category = facts.subject, facts.rivals[at], facts.categories[at]
     items = "the items compared" if category or any(facts.dropped) else result.these_items
     if facts.equivalent or facts.forgiving:
         bound = np.abs([low, high]).max() if facts.equivalent else -low.min()

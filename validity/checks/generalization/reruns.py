@@ -45,6 +45,7 @@ def measure(scope: Scope, options: Options) -> Measurement[Facts]:
         return Measurement(Interval(0.0), Facts(None, [], single, identical), at_best=at_best)
     scope = scope.among(list(names[varied]))
     scores = scores_of(scope)
+    needs.one_benchmark(scope)
     means = scores.as_means
     if means is None or np.isnan(means.repeats.variance).all(axis=1).any():
         raise text.unknown_under(scores.name, scores.options.k)

@@ -24,6 +24,7 @@ FURTHER: dict[str, tuple[Stage, str]] = {
     "parts": ("generalization", "The score on each part says something that the total does not."),
     "shorter": ("generalization", "Half the items or fewer would give the same scores and order."),
 }
+_ON_TOTALS = ("precision", "ranking", "comparison")
 
 
 def claims_for(scope: Scope) -> dict[str, tuple[Stage, str]]:
@@ -58,7 +59,7 @@ def homes_of(assessment: Assessment, stakes: Stakes) -> list[str]:
     """None for a check that the data cannot test, unless it still has an item analysis to show."""
     check = assessment.check
     # On a suite these say which figure stands in the way, and a gap would not.
-    telling = assessment.scope.dataset.spec.suite and "item-sampling" in check.answers
+    telling = assessment.scope.dataset.spec.suite and check.name in _ON_TOTALS
     if assessment.verdict(stakes) is Verdict.UNTESTED and not telling:
         # Under `recorded` it would block every claim, while `measures` is untested in any draft.
         shown = assessment.outcome.tables and len(assessment.scope.systems) >= MANY_SYSTEMS
