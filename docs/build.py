@@ -17,7 +17,7 @@ from validity.record import STAGES, STAKES
 PUBLIC_DATA = Path("../shared/data")
 EXAMPLES = ["small-models", "agent-abilities"]
 CASES = ["terminal-bench", "alpacaeval", "hanna", "truthfulqa-languages", "swe-bench-procurement"]
-CASES += ["openllm-math"]
+CASES += ["nq301", "openllm-math"]
 INTRODUCTION = """\
 <!-- Generated from the checks by docs/build.py. -->
 # Threats and checks

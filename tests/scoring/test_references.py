@@ -84,9 +84,16 @@ def test_cost_per_success(shared):
 
 
 def test_sixty_labels_hold_what_all_the_labels_give(shared):
-    table = pd.read_csv(shared / "data/nq301/results.csv")
-    few = table.assign(score=table["gpt4"], human=table["human"].where(table["draw"] <= 60))
-    scope = scope_of(few, scoring={"method": "corrected", "against": "human"})
+    table, scoring = (
+        pd.read_csv(shared / "data/nq301/results.csv"),
+        {"method": "corrected", "against": "human"},
+    )
+    few = table.assign(human=table["human"].where(table["draw"] <= 60))
+    scope = scope_of(few, scoring=scoring, columns={"score": "gpt4"})
+    by_where = scoring | {"where": {"draw": list(range(1, 61))}}
+    assert by_system(scope_of(table, scoring=by_where, columns={"score": "gpt4"})) == by_system(
+        scope
+    )
     own = scores_of(scope).each[scope.systems.index("InstructGPT-fewshot")]
     by_labels_alone = expected(shared, "nq301", "labels_only")["InstructGPT-fewshot"]
     assert own.low < 0.757 < own.high

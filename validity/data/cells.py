@@ -27,7 +27,7 @@ _WORDS = {
 }
 # In Korea and Japan, a circle marks a right answer and a cross a wrong one.
 _MARKS = {**dict.fromkeys("o○◯〇⭕✓✔✅", 1.0), **dict.fromkeys("x×✕✖✗✘❌", 0.0)}
-_INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
+_INVISIBLE = {"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""}
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(([ ']\d{3})+([.,]\d+)?|(\.\d{3})+,\d+)")
 _POINTED_THOUSAND = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
 _POINTS = re.compile(r"(?<=\d) ?(점|点|points?|pts?)$")
@@ -40,7 +40,9 @@ def text_of(value: Any) -> str:
     if isinstance(value, str):
         if value.isascii():
             return value.strip()
-        return unicodedata.normalize("NFC", value.translate(_INVISIBLE).strip())
+        for character, plain in _INVISIBLE.items():  # far quicker than `translate`
+            value = value.replace(character, plain)
+        return unicodedata.normalize("NFC", value.strip())
     if isinstance(value, bool | np.bool_):
         return str(value).lower()
     if isinstance(value, list | tuple | dict | np.ndarray):

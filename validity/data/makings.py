@@ -18,7 +18,7 @@ from validity.data.dataset import Dataset
 from validity.data.replies import as_classes, column_for, likeness, spelt_alike
 from validity.data.spec import MetricSpec
 from validity.data.tables.column_kinds import names
-from validity.problems import InputError, Problem, counted, quoted, suggest
+from validity.problems import InputError, Problem, Problems, counted, quoted, suggest
 from validity.stats.arrays import Floats, combine, per_group, ratio
 
 EMPTY = "empty reply"
@@ -87,8 +87,18 @@ def _with_labels(dataset: Dataset) -> Dataset:
         )
         mend = "Put the labels on the judge's scale, and leave a row with no label blank."
         raise InputError(dataset.problem(cause, mend, at))
-    frame = dataset.frame.assign(**{LABEL: labels})
-    return replace(dataset, frame=frame, outcomes=dataset.outcomes | {column})
+    dataset = replace(dataset, outcomes=dataset.outcomes | {column})
+    drawn, problems = np.ones(len(labels), dtype=bool), Problems()
+    with problems.gather("scoring", "where"):
+        for part in dataset.filters(dataset.spec.scoring.where or {}):
+            drawn &= part.passes(dataset.labels(part.column))
+    problems.raise_any()
+    if unused := int((~drawn & ~np.isnan(labels)).sum()):
+        dataset = dataset.noted(
+            f"{counted(unused, 'label')} in `{column}` left out, which `scoring.where` puts "
+            "outside the random sample."
+        )
+    return replace(dataset, frame=dataset.frame.assign(**{LABEL: np.where(drawn, labels, np.nan)}))
 
 
 def _with_sums(dataset: Dataset) -> Dataset:

@@ -138,7 +138,7 @@ class Weights(Model):
 _SCORING_KEYS: dict[str, tuple[list[str], list[str]]] = {
     "pass@k": (["k"], []),
     "ratio": (["of", "to"], []),
-    "corrected": (["against"], []),
+    "corrected": (["against"], ["where"]),
     "macro-f1": ([], ["classes"]),
     "bleu": ([], ["tokenize"]),
 }
@@ -156,6 +156,8 @@ class Scoring(Model):
     """For `ratio`: the column whose sum divides it."""
     against: Text | None = None
     """For `corrected`: the column of people's labels, on a random few of the rows."""
+    where: Where | None = None
+    """For `corrected`: the rows that were drawn at random, if others have labels too."""
     classes: Annotated[Some[Label], Field(min_length=1)] | None = None
     """For `macro-f1`: those to average over. By default, all that are expected."""
     tokenize: Literal["13a", "intl", "zh", "char", "none"] | None = None
@@ -196,7 +198,7 @@ class Scoring(Model):
 
     @property
     def columns(self) -> list[str]:
-        return [name for name in (self.of, self.to, self.against) if name]
+        return [name for name in (self.of, self.to, self.against, *(self.where or ())) if name]
 
     @property
     def compares_replies(self) -> bool:

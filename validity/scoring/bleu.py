@@ -1,13 +1,16 @@
-"""Corpus BLEU, from sacrebleu's counts of each segment."""
+"""Corpus BLEU. A property test holds each segment's counts to sacrebleu's."""
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from validity.scoring.segments import Segments
-from validity.stats.arrays import Floats, ratio
+from validity.scoring.segments import Segments, end_to_end
+from validity.stats.arrays import Codes, Floats, ratio
+from validity.stats.ngrams import matches, totals
 
 _ORDERS = 4
 
@@ -37,21 +40,35 @@ class Bleu(Segments):
         return metric
 
     def counts(self, responses: Sequence[str], references: Sequence[str]) -> Floats:
-        return counts_by(self._metric, responses, references)
+        texts, reference = end_to_end(responses, references)
+        tokens, lengths = self._tokens([text.rstrip() for text in texts])
+        counts = matches(tokens, lengths, reference, _ORDERS), totals(lengths, _ORDERS)
+        return np.column_stack([lengths, lengths[reference], *counts])[: len(responses)]
+
+    def _tokens(self, texts: list[str]) -> tuple[Codes, Codes]:
+        """By sacrebleu's tokenizer. No rule of `13a` looks past a space, so a word is cut once."""
+        by_word = self.options.tokenize in (None, "13a")
+        pieces = [text.split(" ") if by_word else [text] for text in texts]
+        piece, distinct = pd.factorize(np.array([*chain(*pieces)], dtype=object))
+        cut = [(by_word and _plainly(p)) or self._metric.tokenizer(p).split() for p in distinct]
+        sizes = np.array([*map(len, cut)])
+        each, ends = sizes[piece], np.cumsum(sizes[piece])
+        places = np.repeat(np.cumsum(sizes)[piece] - ends, each) + np.arange(ends[-1])
+        tokens = pd.factorize(np.array([*chain(*cut)], dtype=object))[0][places]
+        return tokens, np.diff(ends[np.cumsum([*map(len, pieces)]) - 1], prepend=0)
 
     def value(self, sums: Floats) -> Floats:
         """With sacrebleu's default smoothing: each order with no match gets half the last one's."""
         length, wanted = sums[..., 0], sums[..., 1]
-        matches, totals = sums[..., 2 : 2 + _ORDERS], sums[..., 2 + _ORDERS :]
-        smoothed = np.where(matches > 0, matches, 0.5 ** np.cumsum(matches == 0, axis=-1))
-        precision = np.nan_to_num(ratio(smoothed, totals)).prod(axis=-1) ** (1 / _ORDERS)
+        right, said = sums[..., 2 : 2 + _ORDERS], sums[..., 2 + _ORDERS :]
+        smoothed = np.where(right > 0, right, 0.5 ** np.cumsum(right == 0, axis=-1))
+        precision = np.nan_to_num(ratio(smoothed, said)).prod(axis=-1) ** (1 / _ORDERS)
         brevity = np.exp(np.minimum(1 - np.nan_to_num(ratio(wanted, length)), 0))
-        return np.where(matches[..., 0] > 0, brevity * precision, 0.0)
+        return np.where(right[..., 0] > 0, brevity * precision, 0.0)
 
 
-def counts_by(metric: Any, responses: Sequence[str], references: Sequence[str]) -> Floats:
-    """The steps of sacrebleu's `corpus_score`, with each reference prepared only once."""
-    prepare = metric._preprocess_segment
-    known = {text: metric._extract_reference_info([prepare(text)]) for text in set(references)}
-    pairs = zip(responses, references, strict=True)
-    return np.array([metric._compute_segment_statistics(prepare(a), known[b]) for a, b in pairs])
+def _plainly(word: str) -> list[str]:
+    """Most words are letters and at most a mark, and need no regular expression."""
+    if word[:-1].isalpha() and word[-1] in ".,":
+        return [word[:-1], word[-1]]
+    return [word] if word.isalpha() else []

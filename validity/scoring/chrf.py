@@ -1,4 +1,4 @@
-"""Corpus chrF, from sacrebleu's counts of each segment."""
+"""Corpus chrF. A property test holds each segment's counts to sacrebleu's."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from validity.scoring.bleu import counts_by
-from validity.scoring.segments import Segments
+from validity.scoring.segments import Segments, end_to_end
 from validity.stats.arrays import Floats, ratio, row_means
-from validity.stats.chrf import BETA
+from validity.stats.chrf import BETA, ORDERS
+from validity.stats.ngrams import matches, totals
 
 
 class Chrf(Segments):
@@ -37,12 +37,19 @@ class Chrf(Segments):
         return metric
 
     def counts(self, responses: Sequence[str], references: Sequence[str]) -> Floats:
-        return counts_by(self._metric, responses, references)
+        texts, reference = end_to_end(responses, references)
+        texts = ["".join(text.split()) for text in texts]
+        lengths = np.array([*map(len, texts)])
+        letters = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.int32)
+        said = totals(lengths, ORDERS)
+        wanted, shared = said[reference], matches(letters, lengths, reference, ORDERS)
+        counts = np.stack([said * (wanted > 0), wanted, shared], axis=-1)
+        return counts.reshape(len(texts), -1)[: len(responses)]
 
     def value(self, sums: Floats) -> Floats:
         """Precision and recall are averaged over the orders that both texts reach."""
-        said, wanted, matches = (sums[..., at::3] for at in range(3))
+        said, wanted, shared = (sums[..., at::3] for at in range(3))
         reached = (said > 0) & (wanted > 0)
-        precision, recall = (row_means(ratio(matches, side * reached)) for side in (said, wanted))
+        precision, recall = (row_means(ratio(shared, side * reached)) for side in (said, wanted))
         both = (1 + BETA**2) * precision * recall
         return np.nan_to_num(ratio(both, BETA**2 * precision + recall))

@@ -9,6 +9,8 @@ from validity.data.columns import EXPECTED, RESPONSE
 from validity.scoring.tallied import Tallied
 from validity.stats.arrays import Codes, Floats
 
+_AT_ONCE = 10_000  # segments
+
 
 class Segments(Tallied):
     @abstractmethod
@@ -37,6 +39,13 @@ class Segments(Tallied):
         """Each pair of texts is counted once, for every scope and every retest."""
         pairs = list(zip(responses, references, strict=True))
         kept = self.scope.dataset.lasting.setdefault(self.options.method, {})
-        if new := [pair for pair in dict.fromkeys(pairs) if pair not in kept]:
-            kept.update(zip(new, self.counts(*zip(*new, strict=True)), strict=True))
+        new = [pair for pair in dict.fromkeys(pairs) if pair not in kept]
+        for some in (new[at : at + _AT_ONCE] for at in range(0, len(new), _AT_ONCE)):
+            kept.update(zip(some, self.counts(*zip(*some, strict=True)), strict=True))
         return np.array([kept[pair] for pair in pairs], dtype=float)
+
+
+def end_to_end(responses: Sequence[str], references: Sequence[str]) -> tuple[list[str], Codes]:
+    """The responses and then each distinct reference, with the place of every one's reference."""
+    places = {text: at for at, text in enumerate(dict.fromkeys(references), len(responses))}
+    return [*responses, *places], np.array([places[text] for text in (*references, *places)])

@@ -8,6 +8,7 @@ from pathlib import Path
 from tests.benchmarks.accuracy.rates import TARGETS, Rate
 from validity.checks.registry import built_in
 from validity.files import write_files
+from validity.scoring import METHODS
 
 MEASURED = Path(__file__).with_name("measured.csv")
 PAGE = Path(__file__).parents[3] / "docs" / "accuracy.md"
@@ -32,7 +33,8 @@ def write_rates(found):
 
 def page(rates):
     """The page as it stands, with each generated table made anew."""
-    return filled({"worst": _worst(rates), "misses": _misses(rates), "cases": _cases(rates)})
+    tables = {"worst": _worst, "scorings": _scorings, "misses": _misses, "cases": _cases}
+    return filled({name: table(rates) for name, table in tables.items()})
 
 
 def filled(tables):
@@ -54,6 +56,16 @@ def _worst(rates):
     checks = dict.fromkeys(rate.check for rate in rates)
     rows = [[f"`{check}`", *(worst(check, measure) for measure in TARGETS)] for check in checks]
     return markdown_table(["Check", *map(str.capitalize, TARGETS)], rows)
+
+
+def _scorings(rates):
+    """The note of such a case starts with its method."""
+    rows = []
+    for method in (*METHODS, "suite"):
+        own = [r for r in rates if r.is_error_rate and r.note.startswith(f"`{method}`:")]
+        worst = (max(own[at::2], key=lambda rate: rate.rate) for at in range(2))
+        rows += [[f"`{method}`", str(len(own) // 2), *map(_figure, worst)]] if own else []
+    return markdown_table(["Method", "Cases", "False support", "False refutation"], rows)
 
 
 def _misses(rates):

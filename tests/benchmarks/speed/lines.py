@@ -13,6 +13,7 @@ from scipy import stats
 
 import validity
 from tests.benchmarks.speed.measure import at_most, call, faster, process
+from tests.benchmarks.speed.scorings import bleu, classes
 from tests.support import ROOT
 from validity.checks.registry import built_in, find_check
 
@@ -198,3 +199,4 @@ def small(folder):
 
 
 LINES = {line.__name__: line for line in (large, screening, gstudy, ranking, diversity, small)}
+LINES |= {line.__name__: line for line in (bleu, classes)}

@@ -7,6 +7,7 @@ import numpy as np
 from validity.checks.core.human_labels import HumanLabels
 from validity.checks.core.wording import Wording
 from validity.data.pasting import flag
+from validity.data.tables.scoring_hints import scoring_line
 from validity.problems import listed
 from validity.record import Verdict, amount, figure
 from validity.scoring import scores_of
@@ -57,6 +58,9 @@ def not_borne_out(labels: HumanLabels, summary: str, assumes: str, verdict: Verd
     remedy = f"Score by the labels (`{by_labels}`), or mend the judge."
     if not labels.complete:
         remedy = f"Have more answers labelled, drawn at random (column `{labels.column}`)."
+        if labels.on_scale and scores_of(labels.scope).is_mean:
+            line = scoring_line({"method": "corrected", "against": labels.column})
+            remedy += f" To learn how many, set {line}."
     outcome = "does not hold" if verdict is Verdict.REFUTED else "is not shown to hold"
     return Wording(
         f"{summary} On the labels, this {outcome}.",

@@ -143,6 +143,8 @@ def add_items(scope: Scope, growth: float | None, purpose: str) -> Remedy:
         return Remedy(f"Narrow the claim: no practical number of items would {purpose}.")
     cluster = scope.dataset.spec.cluster
     source = f", from new values of `{cluster}`," if cluster else ""
+    if scope.dataset.spec.scoring.against:
+        source = f"{source or ','} with people's labels on the same share of them,"
     return Remedy(f"Add about {counted(more, 'item')}{source} to {purpose}.", {"items": more})
 
 
