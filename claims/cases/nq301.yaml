@@ -8,7 +8,7 @@ use:
     Publish how often people would accept each system's answers, while paying for few of their
     verdicts. The data are NQ301's, by Kamalloo, Dziri, Clarke and Rafiei, whose annotators judged
     12 systems' answers to 301 questions, as did GPT-4. The first data set keeps people's verdicts
-    on 60 questions drawn at random. The second has them all, and shows what the first was after.
+    on 60 questions drawn at random. The second has them all, and the third GPT-4's alone.
   stakes: low
 construct:
   name: open-domain question answering
@@ -39,31 +39,10 @@ claims:
     says: The scores are a fair record of the verdicts that were given.
     evidence:
       - check: completeness
-  judge:
-    stage: score
-    says: GPT-4 judges a single answer as people would, so its scores need no correction.
-    rests_on: [recorded]
-    evidence:
-      - check: completeness
-        data: judge_alone
-      - check: agreement
-        data: judge_alone
-        against: human
-        threshold: 0.8
-  floor:
-    stage: generalization
-    says: People would accept at least 60% of InstructGPT-fewshot's answers to questions like these.
-    warrant: A random few labels show how the judge errs on this system, so the rest can be corrected.
-    about: InstructGPT-fewshot
-    rests_on: [recorded]
-    evidence:
-      - check: requirement
-        at_least: 0.6
-      - check: precision
-        threshold: 0.15
   lead:
     stage: generalization
     says: People would accept more of InstructGPT-fewshot's answers than of DPR's.
+    warrant: A random few labels show how the judge errs on each system, so the rest can be corrected.
     about: [InstructGPT-fewshot, DPR]
     rests_on: [recorded]
     evidence:
@@ -75,3 +54,10 @@ claims:
     rests_on: [recorded]
     evidence:
       - check: precision
+  best:
+    stage: generalization
+    says: EMDR2 is the best of the twelve, as people would judge.
+    rests_on: [recorded]
+    evidence:
+      - check: comparison
+        better: EMDR2

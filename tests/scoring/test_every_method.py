@@ -1,5 +1,7 @@
 """What must hold under each scoring method, on the simulated worlds of the accuracy benchmark."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -36,7 +38,7 @@ def test_scores_are_near_the_truth_and_the_report_names_the_method(world, tmp_pa
     for system, truth in zip("AB", population(world)[1], strict=True):
         assert abs(found[system].estimate - truth) < found[system].high - found[system].low
     name = audit.data[0].scoring
-    assert name and f"Scored by {name}" in audit._repr_html_().replace("&#39;", "'")
+    assert name and re.search(f"{name} (in points|from)", audit._repr_html_())
     assert audit.claim("leader").findings[0].scope.scoring == name
 
 

@@ -22,7 +22,7 @@ _FEWEST = 10  # labelled items, and clusters that hold some
 class Corrected(ByInfluence):
     @property
     def name(self) -> str:
-        return "score corrected by people's labels"
+        return "human-corrected score"
 
     @property
     def method(self) -> str:

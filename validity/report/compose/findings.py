@@ -189,7 +189,7 @@ def _trace(f: Finding, threats: Mapping[str, str]) -> Iterator[Fact]:
         rows = line(f"{counted(scope.rows, 'row')} of ", code(scope.metric))
         yield fact("Read", line(rows, " in ", code(scope.data), items, where))
         if scope.scoring:
-            yield fact("Scored by", line(scope.scoring))
+            yield fact("Score", line(scope.scoring))
         yield systems("Systems", scope.systems)
     if f.check:
         yield fact("Check", joined([code(f.check), *_options(f)], ", "))

@@ -109,12 +109,12 @@ def _headed(data: DataSummary, plain: str) -> str:
 
 
 def _scale(data: DataSummary) -> str:
-    text = f"Scored by {data.scoring}," if data.scoring else _headed(data, "Scores")
+    text = f"Scores: {data.scoring}" if data.scoring else _headed(data, "Scores")
     if data.unit == "points":
         text += " in points out of 100"
     elif data.scale:
         text += f" from {figure(data.scale[0], data.unit)} to {figure(data.scale[1], data.unit)}"
-    return text.removesuffix(",") + " (lower is better)" * (data.higher_is_better is False)
+    return text + " (lower is better)" * (data.higher_is_better is False)
 
 
 def _estimate_and_limits(score: Score, data: DataSummary) -> tuple[str, str]:
