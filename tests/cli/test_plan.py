@@ -150,3 +150,18 @@ def test_an_untouched_blank_goes_once_there_are_results(run):
     pilot().to_csv("pilot.csv", index=False)
     assert run("audit", "a.yaml").status == 0
     assert not BLANK.exists()
+
+
+def test_the_size_is_what_its_own_command_gives(run):
+    [lead, cost] = validity.audit(argument(stakes="medium")).plan.sizes
+    assert (lead.finding, cost.items) == ("buy.comparison", None)
+    command = lead.summary.split("`")[1].split()
+    assert command == ["validity", "size", "--lead", "0.05"]
+    assert json.loads(run(*command[1:], "--json").text)["items"] == lead.items
+    # By the normal approximation, 7.85 × 2 × 0.25 / 0.05² items. Exact intervals need a few more.
+    assert 1570 <= lead.items <= 1.1 * 1570
+
+
+def test_the_weakest_link_of_a_plan_is_a_claim_that_lacks_one():
+    assert validity.audit(argument()).weakest_link == "buy"
+    assert validity.audit(argument(claims={"fair": CLAIMS["fair"]})).weakest_link is None

@@ -47,7 +47,7 @@ def run_audit(document: Document, run: Run, assessor: Assessor | None = None) ->
     tried = [*cited.values(), *(found for c in contrary.values() for found in c.unasked)]
     at_hand = (data for data in reading.datasets.values() if not isinstance(data, Planned))
     summaries = [summarise(data, bound, tried, assessor) for data in at_hand]
-    inputs = _inputs(reading, cited)
+    inputs, plan = _inputs(reading, cited), study_plan(reading, bound, claims)
     return Audit(
         version=__version__,
         as_of=run.as_of,
@@ -65,9 +65,9 @@ def run_audit(document: Document, run: Run, assessor: Assessor | None = None) ->
         scores=[score for _, scores in summaries for score in scores],
         claims=claims,
         uncited=uncited(contrary, cited, stakes),
-        weakest_link=weakest_link(claims),
+        weakest_link=weakest_link(claims, plan.data if plan else ()),
         next_steps=next_steps(claims, name_data=len(reading.datasets) > 1),
-        plan=study_plan(reading, bound, claims),
+        plan=plan,
         threats={DEFINITION: "what the ability is"}
         | {name: t.label for name, t in THREATS.items()},
         libraries={name: version(name) for name in ("numpy", "pandas", "scipy", "statsmodels")},

@@ -1,6 +1,6 @@
 """Where to look first, and what to do next."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from validity.engine.audit.gaps import of_the_data
 from validity.record import MISREADING, STAGES, Claim, Finding, Stage, Step, Verdict, urgency
@@ -40,9 +40,18 @@ def _signs(claim: Claim) -> list[Finding]:
     ]
 
 
-def weakest_link(claims: Sequence[Claim]) -> str | None:
+def _only_waits(claim: Claim, planned: Collection[str]) -> bool:
+    """For results that are yet to come, with a check planned for all that it lacks."""
+    lacking = [f for f in claim.findings if f.counts and f.verdict is not Verdict.SUPPORTED]
+    answered = {finding.rebuttal for finding in claim.findings}
+    waiting = (f.id in answered or (f.scope and f.scope.data in planned) for f in lacking)
+    return bool(lacking) and all(waiting)
+
+
+def weakest_link(claims: Sequence[Claim], planned: Collection[str]) -> str | None:
     """Of the claims that fail by themselves, the weakest, and then the one that holds up most."""
     failing = [claim for claim in claims if claim.inference is not Verdict.SUPPORTED]
+    failing = [claim for claim in failing if not _only_waits(claim, planned)]
 
     def weakness(claim: Claim) -> tuple[bool, int, int, int]:
         above = sum(claim.id in other.blocked_by for other in claims)

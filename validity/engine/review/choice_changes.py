@@ -1,4 +1,4 @@
-"""What changed in the system that a decision names, in its rule, or in those that the rule keeps."""
+"""What changed in a decision's choice, in its rule, or in the systems that the rule keeps."""
 
 from collections.abc import Iterator
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from validity.record import Audit, Claim, Finding, Verdict, findings_of
+from validity.record import Audit, Claim, Finding, Verdict, findings_of, planned_in
 from validity.report.compose import argument, reasons, references, rules
 from validity.report.compose.common_blocks import (
     authored,
@@ -85,7 +85,7 @@ def _card(audit: Audit, claim: Claim, repeats: Mapping[str, str]) -> ClaimCard:
             fails = f.kind == "check" and f.counts and f.verdict is not Verdict.SUPPORTED
             pressing = fails and claim.id == audit.weakest_link
             card = finding_card(f, audit.threats, repeats.get(f.id), pressing=pressing)
-            blocks.append(_in_its_claim(card, f, claim))
+            blocks.append(_in_its_claim(card, f, claim, planned_in(audit)))
     if gaps := tuple(_gap(finding) for finding in claim.findings if finding.kind == "gap"):
         title = Heading(3, line("Gaps"), status=Span(Verdict.UNTESTED, tone=Verdict.UNTESTED))
         blocks.append(Gaps(title, "Assumed, with no evidence yet", gaps))
@@ -93,20 +93,26 @@ def _card(audit: Audit, claim: Claim, repeats: Mapping[str, str]) -> ClaimCard:
     reach = (
         f"Holds up to {claim.holds_up_to}" if claim.holds_up_to else f"Does not hold {even}at low"
     )
+    waits = claim.data in planned_in(audit) and not claim.holds_up_to
+    reach = "No results yet" if waits else f"{reach} stakes"
     return ClaimCard(
         anchor_of("claim", claim.id),
         prose(claim.says),
         status(claim),
-        line(f"{claim.stage.title()} stage · {reach} stakes · ", code(claim.id)),
+        line(f"{claim.stage.title()} stage · {reach} · ", code(claim.id)),
         argument.flag(audit, claim),
         tuple(blocks),
     )
 
 
-def _in_its_claim(card: FindingCard, finding: Finding, claim: Claim) -> FindingCard:
+def _in_its_claim(
+    card: FindingCard, finding: Finding, claim: Claim, planned: list[str]
+) -> FindingCard:
     """With what it cites, and how it stands to an objection."""
     cites = facts(fact("Cites", references.citations(finding.cites)))
     card, (origin, *gist) = replace(card, blocks=(*cites, *card.blocks)), card.gist.entries
+    if finding.scope and finding.scope.data in planned:
+        origin = replace(origin, lines=(line("To be measured"),))
     if finding.rebuttal:
         origin = replace(origin, lines=(line(*origin.lines, ", against the objection above"),))
     elif finding.kind == "rebuttal" and (not finding.counts or finding.verdict is Verdict.REFUTED):

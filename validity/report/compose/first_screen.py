@@ -132,7 +132,6 @@ def _known(audit: Audit) -> Iterator[Block]:
         named = inputs.names(audit.outside, _UNREAD)
         yield Paragraph(line(label, read, named, ". Look before you share this report."), "warning")
     yield from agreed.summary(audit)
-    yield from rules.candidates(audit)
     for data in audit.data:
         yield heading(1, f"What the data show{f' ({data.name})' if audit.data[1:] else ''}")
         yield from scores.at_a_glance(audit, data)
@@ -144,6 +143,7 @@ def _known(audit: Audit) -> Iterator[Block]:
 
 
 def _sayings(audit: Audit) -> Iterator[Block]:
+    yield from rules.on_first_screen(audit)
     if audit.plan and not audit.data:
         yield from plan.to_show(audit, audit.plan)
         return

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from validity.record import Audit, Finding, Owed, PlannedTable, StudyPlan, Verdict, findings_of
-from validity.report.compose.common_blocks import fact, facts, heading, threat_names
+from validity.report.compose.common_blocks import claim_link, fact, facts, heading, threat_names
 from validity.report.document import (
     Answer,
     Blank,
@@ -96,12 +96,14 @@ def to_show(audit: Audit, plan: StudyPlan) -> Iterator[Block]:
     def names(threats: Sequence[Owed]) -> str:
         return "; ".join(threat_names(audit, (owed.threat for owed in threats)))
 
+    weakest = audit.weakest_link
     attestable = [owed for owed in plan.threats if owed.attestable]
     yield heading(1, f"Threats to answer at {audit.stakes} stakes")
     yield from facts(
         fact("Must be measured", names([o for o in plan.threats if not o.attestable])),
         fact("Measure, or attest", names([owed for owed in attestable if owed.checks])),
         fact("Attest, or set a limit", names([owed for owed in attestable if not owed.checks])),
+        fact("Weakest link", claim_link(audit.claim(weakest)) if weakest else ""),
         fact("No plan yet for", names([o for o in plan.threats if _is_open(_findings(audit, o))])),
     )
 

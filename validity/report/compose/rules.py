@@ -6,10 +6,11 @@ from dataclasses import replace
 from validity.record import CANDIDATES, RULE, Audit, Claim, Finding, Verdict, status_of
 from validity.report.compose.common_blocks import heading
 from validity.report.compose.findings import tables_of
-from validity.report.document import Block, Paragraph
+from validity.report.document import Block, Listing, Paragraph
 from validity.report.text import anchor_of, counted, line, linked, sentence
 
 _ROWS, _NAMES = 8, 5
+_TERMS = (RULE, "requirement", "comparison")
 
 
 def finding_of(claim: Claim) -> Finding | None:
@@ -52,14 +53,18 @@ def kept(claim: Claim) -> str:
     return f"Rule: keeps {names(claim.shortlist) or 'nobody'}"
 
 
-def candidates(audit: Audit) -> Iterator[Block]:
+def on_first_screen(audit: Audit) -> Iterator[Block]:
     ruled = [(claim, found) for claim in audit.claims if claim.rule if (found := finding_of(claim))]
     for claim, found in ruled:
+        which = f" ({claim.id})" * bool(ruled[1:])
         if table := tables_of(found).get(CANDIDATES):
-            title = f"The candidates{f' ({claim.id})' if ruled[1:] else ''}"
-            yield heading(1, title)
+            yield heading(1, f"The candidates{which}")
             yield Paragraph(line("The rule: ", sentence(found.assumes)), "note")
             yield replace(table, rows=table.rows[:_ROWS], title=(), role="candidates", file="")
             if more := len(table.rows[_ROWS:]):
                 rest = linked(counted(more, "more candidate"), anchor_of("finding", found.id))
                 yield Paragraph(line("And ", rest, ", under the claim's evidence."), "note")
+        else:
+            terms = (f for f in rule_first(claim) if f.check in _TERMS and not f.rebuttal)
+            yield heading(1, f"What the rule must show{which}")
+            yield Listing(tuple(sentence(finding.assumes) for finding in terms))

@@ -139,6 +139,9 @@ def _pointed(link: Link, claim: BoundClaim, found: Selection | None, screens: bo
     link = replace(link, follows=claim.id, setting=replace(link.setting, systems=set()))
     if found is not None:
         link = _on_front_runner(link, found) if screens else _on_the_field(link, found)
+    elif subject := {"requirement": "system", "comparison": "better"}.get(name):
+        whom = THE_WINNER if claim.spec.rule == "best" else text.ONE_KEPT
+        link = replace(link, options=options.model_copy(update={subject: whom}))
     return link if settled else replace(link, check=replace(link.check, refutes=False))
 
 

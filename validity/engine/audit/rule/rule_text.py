@@ -17,7 +17,7 @@ from validity.checks.decision.requirement_text import quantity
 from validity.data.scope import Scope
 from validity.engine.audit.bound import Link
 from validity.engine.audit.rule.outcome import Selection
-from validity.problems import Problem, counted, listed, quoted
+from validity.problems import Problem, counted, listed
 from validity.record import Verdict
 from validity.scoring import scores_of
 from validity.stats.effects import Effects
@@ -25,6 +25,7 @@ from validity.stats.order import lowest_at
 
 CANDIDATES = "Every candidate against every requirement"
 FIGURES = "The figures behind each requirement, with limits that allow for the number of tests"
+ONE_KEPT = "a candidate that is kept"
 WEIGHTED = "weighted score"
 QUALIFIED = "number of candidates kept that are shown to meet every requirement"
 RULED_OUT = "number of candidates ruled out"
@@ -87,7 +88,7 @@ def merit_heading(scope: Scope) -> str:
 
 def compared_on(merit: Link) -> str:
     if weights := getattr(merit.options, "weights", None):
-        return f"the weighted mean of {quoted(weights)}"
+        return f"the weighted mean of {listed(f'{m} ({w:g})' for m, w in weights.items())}"
     by = getattr(merit.options, "by", None)
     least = f", by more than {merit.entry.threshold:g}" if merit.entry.threshold else ""
     return f"{merit_heading(merit.scope)}{f', in every {by}' if by else ''}{least}"
@@ -157,7 +158,7 @@ def _sentences(found: Selection) -> Iterator[str]:
     if len(found.merits) == 1:
         yield f"{first} is the only candidate."
     elif found.winner:
-        yield f"The rule chooses {first}, of {len(found.merits)} candidates."
+        yield f"The rule picks {first}, of {len(found.merits)} candidates."
     elif found.terms.rule == "best":
         yield "No candidate is shown to be the best."
     elif len(kept) == len(found.merits):

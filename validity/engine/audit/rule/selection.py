@@ -13,6 +13,7 @@ So the true best is lost at most 2.5% of the time to the requirements, and 2.5% 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from validity.checks.core.measurement import Untested
 from validity.checks.decision.aggregation import AggregationOptions
 from validity.engine.audit.bound import Link
 from validity.engine.audit.rule import rule_text as text
-from validity.engine.audit.rule.contests import assessed, leads, meets
+from validity.engine.audit.rule.contests import assessed, leads, limit_of, meets
 from validity.engine.audit.rule.outcome import Screened, Selection, Terms, standing_of
 from validity.record import Stakes, Verdict
 from validity.scoring import scores_of
@@ -72,18 +73,16 @@ def _screen(
 ) -> tuple[Screened, Assessment | None]:
     """With the test that shows a failure, if one does."""
     passing = meets(screen, candidate, to_pass)
-    failing = meets(screen, candidate, to_fail, opposite=True)
-    if isinstance(passing.outcome, Untested) or isinstance(failing.outcome, Untested):
+    if isinstance(passing.outcome, Untested):
         return Screened(Verdict.UNTESTED), None
-    low, high = passing.outcome.statistic, failing.outcome.statistic
+    value, (low, high) = passing.outcome.statistic, passing.outcome.facts.effects.limits(to_fail)
     if getattr(screen.options, "at_least", None) is None:
-        low, high = high, low
-    value = replace(low, high=high.high)
-    if _holds(passing):
-        return Screened(Verdict.SUPPORTED, value), None
-    if _holds(failing):
+        value, short = replace(value, low=float(low[0])), low[0] > limit_of(screen)
+    else:
+        value, short = replace(value, high=float(high[0])), high[0] < limit_of(screen)
+    if short and _holds(failing := meets(screen, candidate, to_fail, opposite=True)):
         return Screened(Verdict.REFUTED, value), failing
-    return Screened(Verdict.INCONCLUSIVE, value), None
+    return Screened(Verdict.SUPPORTED if _holds(passing) else Verdict.INCONCLUSIVE, value), None
 
 
 def _ranked(terms: Terms, field: Sequence[str]) -> tuple[Link, dict[str, float], Untested | None]:
@@ -118,14 +117,26 @@ def _trailing(
     A rival that may itself fail a requirement rules nobody out.
     """
     count, kept = len(terms.candidates), list[str]()
+    alpha = ALPHA / max(count - 1, 1)
 
     @cache
     def is_sound(name: str) -> bool:
         return all(_holds(meets(screen, name, ALPHA / count)) for screen in terms.screens)
 
+    @cache
+    def close_to(rival: str) -> set[str]:
+        """Those that it does not lead even as scored. One look spares a test of each."""
+        found = leads(merit, rival, field[field.index(rival) + 1 :]).outcome
+        if isinstance(found, Untested):
+            return set()
+        lows = found.facts.leads.limits(alpha)[0]
+        return {name for name, low in zip(found.facts.rivals, lows, strict=True) if not low > 0}
+
     for name in field:
-        for rival in [rival for rival in kept if is_sound(rival)][:_MOST_TRIED]:
-            test = leads(merit, rival, [name], ALPHA / (count - 1))
+        for rival in islice(filter(is_sound, kept), _MOST_TRIED):
+            if name in close_to(rival):
+                continue
+            test = leads(merit, rival, [name], alpha)
             if isinstance(test.outcome, Untested) or _holds(test):
                 yield name, rival, test
             if _holds(test):
