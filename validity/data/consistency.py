@@ -153,7 +153,10 @@ def notes_on_oddities(dataset: Dataset) -> Iterator[str]:
                     f"{table.name} lists {counted(len(unused), level)} with no results: "
                     f"{listed(unused)}."
                 )
-            if both := [name for name in table.headers if name != level and name in dataset.given]:
+            ids = {level, *dataset.contents.ids.get(level, [])}
+            if both := [
+                name for name in table.headers if name not in ids and name in dataset.given
+            ]:
                 yield (
                     f"The results and {table.name} both have {listed(both)}. The results' values "
                     "are used."

@@ -21,10 +21,11 @@ def on_each_benchmark(suite: Suite) -> Iterator[str]:
     pairs: dict[str, list[TotalsPair]] = {}
     for pair in suite.pairs:
         pairs.setdefault(pair.benchmark, []).append(pair)
+    with_counts = {(total.system, total.benchmark) for total in suite.totals if total.items}
     for benchmark, own in list(pairs.items())[:_BENCHMARKS]:
         best = next((pair.system for pair in own if pair.lead is not None), None)
         if best is None:
-            yield f"On {benchmark}, no two figures can be compared: {_why_not(own)}."
+            yield f"On {benchmark}, no two figures can be compared: {_why_not(own, with_counts)}."
             continue
         own = [pair for pair in own if best in (pair.system, pair.rival)]
         behind = [pair.rival for pair in own if pair.apart]
@@ -34,19 +35,23 @@ def on_each_benchmark(suite: Suite) -> Iterator[str]:
         sentence = f"On {benchmark}, {best} {', but '.join(found)}."
         if blocked := [pair for pair in own if pair.lead is None]:
             others = (pair.rival if pair.system == best else pair.system for pair in blocked)
-            sentence += f" It cannot be compared with {listed(others, 3)}: {_why_not(blocked)}."
+            why = _why_not(blocked, with_counts)
+            sentence += f" It cannot be compared with {listed(others, 3)}: {why}."
         yield sentence
     if more := len(list(pairs)[_BENCHMARKS:]):
         yield f"The comparisons on {counted(more, 'more benchmark')} are under “All scores”."
 
 
-def _why_not(pairs: list[TotalsPair]) -> str:
+def _why_not(pairs: list[TotalsPair], with_counts: set[tuple[str, str]]) -> str:
     differing = dict.fromkeys(column for pair in pairs for column in pair.differing)
     unstated = dict.fromkeys(c for pair in pairs for c in pair.unstated if c not in differing)
     systems = dict.fromkeys(system for pair in pairs for system in pair.unbounded)
+    unscaled = [system for system in systems if (system, pairs[0].benchmark) in with_counts]
+    uncounted = [system for system in systems if system not in unscaled]
     reasons = [f"they differ in {quoted(differing)}"] * bool(differing)
     reasons += [f"not all state their {quoted(unstated)}"] * bool(unstated)
-    reasons += [f"no usable `n` or `se` is given for {listed(systems, 3)}"] * bool(systems)
+    reasons += [f"no usable `n` or `se` is given for {listed(uncounted, 3)}"] * bool(uncounted)
+    reasons += [f"the scale is in doubt for {listed(unscaled, 3)}"] * bool(unscaled)
     return ", and ".join(reasons)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from validity.record import Audit, Cell, DataSummary, Suite, Total, TotalsPair, figure
 from validity.report.compose.common_blocks import heading
 from validity.report.document import Block, Column, More, Paragraph, TableBlock
-from validity.report.text import counted, line, sentence
+from validity.report.text import Text, counted, line, sentence
 
 _SYSTEMS, _BENCHMARKS = 6, 5  # on the first screen
 _WIDEST = 8  # benchmarks side by side, which a page still holds
@@ -16,6 +16,7 @@ def at_a_glance(audit: Audit, data: DataSummary, suite: Suite, under: str) -> It
     """`under` is the title of the section that has the rest."""
     systems = [score.system for score in audit.scores if score.data == data.name]
     shown = systems[:_SYSTEMS], suite.benchmarks[:_BENCHMARKS]
+    yield Paragraph(_caption(data), "note")
     yield _grid(audit, data, suite, *shown, role="suite glance")
     more = {"system": systems[_SYSTEMS:], "benchmark": suite.benchmarks[_BENCHMARKS:]}
     if rest := [counted(len(names), f"more {noun}") for noun, names in more.items() if names]:
@@ -25,15 +26,13 @@ def at_a_glance(audit: Audit, data: DataSummary, suite: Suite, under: str) -> It
 def in_full(audit: Audit, data: DataSummary, suite: Suite) -> Iterator[Block]:
     systems = [score.system for score in audit.scores if score.data == data.name]
     yield heading(2, "Benchmark by benchmark")
+    order = (
+        " Only a system with every figure has an average, and the order counts a missing one as "
+        "the worst score."
+    )
+    yield Paragraph(line(_caption(data), order), "lead")
     for start in range(0, len(suite.benchmarks), _WIDEST):
         yield _grid(audit, data, suite, systems, suite.benchmarks[start : start + _WIDEST], "suite")
-    yield Paragraph(
-        line(
-            f"A dash ({_NONE}) is a figure that was not given. Only a system with every figure has "
-            "an average, and the order counts a missing one as the worst score."
-        ),
-        "note",
-    )
     yield _each_figure(data, suite)
     if suite.pairs:
         yield _each_pair(data, suite)
@@ -57,13 +56,17 @@ def _grid(
         name = "Average" if benchmarks == suite.benchmarks else f"All {len(suite.benchmarks)}"
         columns.append((name, [overall[system] for system in systems]))
     texts = [_aligned(values, data) for _, values in columns]
-    scale = " in points out of 100" * (data.unit == "points")
     return TableBlock(
         (Column("System"), *(Column(name, numeric=True) for name, _ in columns)),
         tuple(zip(systems, *texts, strict=True)),
-        line(f"Totals as reported{scale}", " (lower is better)" * (data.higher_is_better is False)),
-        role,
+        role=role,
     )
+
+
+def _caption(data: DataSummary) -> Text:
+    scale = ", in points out of 100" * (data.unit == "points")
+    lower = " (lower is better)" * (data.higher_is_better is False)
+    return line(f"Totals as reported{scale}{lower}. A dash is a figure that was not given.")
 
 
 def _aligned(values: list[float | None], data: DataSummary) -> list[str]:
@@ -124,8 +127,8 @@ def _on_pairs(suite: Suite) -> str:
         f" The intervals hold together, at 95%, for all {suite.tests:,} pairs that can be compared."
     )
     return (
-        "Two figures are compared only if each has an interval, and no condition that either "
-        f"states differs.{together * (suite.tests > 1)} To argue from one benchmark, give a claim "
+        "Two figures are compared only if each has an interval, and both state the same "
+        f"conditions.{together * (suite.tests > 1)} To argue from one benchmark, give a claim "
         f"`where: {{{suite.column}: NAME}}`."
     )
 
