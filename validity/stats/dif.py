@@ -71,23 +71,25 @@ def matched_gaps(results: Floats, focal: Mask, strata: Codes, families: Codes) -
 
     def variance(units: Codes, shares: Floats) -> Floats:
         rest = np.maximum(1 - shares.max(axis=0), 1e-9)
-        # As Agresti and Caffo's added results do, this gives a width to an item that all passed.
-        floor = ((shares**2).sum(axis=1) ** 2).sum(axis=0)
-        return np.asarray((family_sums(influence, units) ** 2 / rest).sum(axis=0) + floor)
+        return np.asarray((family_sums(influence, units) ** 2 / rest).sum(axis=0))
 
-    shares, alone = sides(families), np.arange(len(results))
-    robust = variance(families, shares)
-    plain = robust if families.max() == alone[-1] else variance(alone, sides(alone))
-    parts = (shares**2).sum(axis=1)
-    df = ratio(
-        parts.sum(axis=0) ** 2, (parts**2 / bell_mccaffrey_df(shares.swapaxes(1, 2))).sum(axis=0)
-    )
+    alone = np.arange(len(results))
+    shares, singly = sides(families), sides(alone)
+    parts = (shares**2).sum(axis=1)  # for each side, one over its effective number of families
+    # As Agresti and Caffo's added results do, this gives a width to an item that all passed.
+    added = ((singly**2).sum(axis=1) ** 2).sum(axis=0)
+    plain, robust = variance(alone, singly), variance(families, shares)
+    # An added result is as heavy as the takers who answer as one, going by all the items.
+    together = np.fmax(ratio(robust.sum(), plain.sum()), 1)
+    plain, robust = plain + added, robust + added * together**2
+    each = bell_mccaffrey_df(shares.swapaxes(1, 2))
+    df = ratio(parts.sum(axis=0) ** 2, (parts**2 / each).sum(axis=0))
     units = (shares > 1e-12).sum(axis=1).min(axis=0)
     return MatchedGaps(
         np.where(units > 0, estimate, np.nan),
         np.sqrt(robust),
         np.fmax(df, 1),
-        np.fmax(ratio(robust, plain), 1),
+        np.fmax(ratio(robust, plain), 1).round(9),
         units,
     )
 

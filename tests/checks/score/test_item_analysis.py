@@ -93,3 +93,11 @@ def test_how_often_each_choice_was_picked():
         "i00000": ["C", 0, 0.6, 0.2, 0.2],
         "i00001": ["A", 0.8, 0.2, None, 0],
     }
+
+
+def test_items_that_tell_nobody_apart_are_counted_and_what_is_lacking_is_said():
+    passed = answers(12)
+    passed[:, :3] = [0, 0, 1]
+    finding = check("item-quality", table_of(passed))
+    assert "Every system fails 2 items and passes 1 item" in finding.summary
+    assert "Slopes (2PL) need 100 systems." in finding.captions["items"].title

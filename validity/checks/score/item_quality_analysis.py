@@ -66,11 +66,13 @@ def item_analysis(scope: Scope, choices: str | None, expected: str) -> Analysis:
         charts.append(
             Chart(kind="lines", title=text.CURVE, table="information", x="score", y="information")
         )
+    at_an_end = columns["difficulty"][constant & (takers >= MANY_SYSTEMS) & bool(scope.scale)]
     return Analysis(
         tables,
         charts,
         reversed={names[at]: correlation[at] for at in order if clear[at]},
         negative={names[at]: correlation[at] for at in order if negative[at] and not clear[at]},
+        alike=(int((at_an_end == 0).sum()), int((at_an_end == 1).sum())),
         precision=precision,
         read=[reply] if reply else [],
     )

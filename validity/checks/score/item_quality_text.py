@@ -35,6 +35,7 @@ class Analysis:
     charts: Sequence[Chart]
     reversed: Mapping[str, float]  # item-rest correlations clearly below zero, the lowest first
     negative: Mapping[str, float]  # the others below zero
+    alike: tuple[int, int]  # items on which many systems all get the worst score, and the best
     precision: Precision | None
     read: Sequence[str]
 
@@ -74,6 +75,11 @@ def _behaviour(analysis: Analysis) -> list[str]:
             f"{figures})"
             + (", as happens when a key is wrong." if analysis.reversed else ", perhaps by chance.")
         )
+    failed, passed = analysis.alike
+    kinds = [f"fails {counted(failed, 'item')}"] * bool(failed)
+    if kinds := kinds + [f"passes {counted(passed, 'item')}"] * bool(passed):
+        tell = "tells" if failed + passed == 1 else "tell"
+        said.append(f"Every system {' and '.join(kinds)}, which {tell} none apart.")
     if best := analysis.precision:
         said.append(
             f"The test measures best at scores near {amount(best.peak, best.unit)}, and at least "

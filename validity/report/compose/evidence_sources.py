@@ -34,7 +34,7 @@ _SOURCES = {
         ("length-bias", "position-bias", "self-bias"),
     ),
     "Internal structure": _Row(
-        "Do the items and parts relate to each other as the ability says?", (), ("subscores",)
+        "Do the items and parts relate to each other as the ability says?", ("redundant-subscores",)
     ),
     "Relations to other variables": _Row(
         "Do the scores go with other measures, and with real outcomes?",
@@ -45,8 +45,8 @@ _SOURCES = {
 _BESIDE = {
     "Reliability and precision": _Row(
         "Would other items, runs or judges give the same scores?",
-        ("item-sampling", "run-noise"),
-        ("agreement", "headroom", "short-form"),
+        ("item-sampling", "run-noise", "lossy-short-form"),
+        ("agreement", "headroom"),
     ),
     "Fairness": _Row(
         "Do the items, and the systems, treat groups alike?", ("unfairness",), ("item-bias",)
