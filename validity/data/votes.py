@@ -36,8 +36,10 @@ def on_both_sides(dataset: Dataset, kept: Mask) -> Mask:
 
 def parts_the_sides(dataset: Dataset, column: str) -> bool:
     """The two sides of some vote differ in this column, so that it cannot sort votes."""
+    if not dataset.of_votes:
+        return False
     codes = dataset.labels(column).codes
-    return dataset.of_votes and bool((codes != codes[other_side(dataset)]).any())
+    return bool((codes != codes[other_side(dataset)]).any())
 
 
 def one_side_of(rows: Rows) -> Rows:

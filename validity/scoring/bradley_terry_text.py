@@ -29,16 +29,16 @@ def obstacles(links: Links, systems: list[str]) -> Iterator[Obstacle]:
     voted = (wins + wins.T).any(axis=1)
     if not voted.all():
         reason = "does not exist, since it has no vote with a verdict"
-        yield Obstacle(list(names[~voted]), reason, _mend("Collect votes on", names[~voted]))
+        yield Obstacle(list(names[~voted]), reason, _mend("Collect votes on", names, ~voted))
     for group in np.unique(links.groups[voted & ~links.placed]):
         own = links.groups == group
         if (others := voted & ~own).any():
             rest = listed(names[others], 3, conjunction="or")
-            reason = f"does not exist, since they never met {rest}, directly or by way of others"
+            reason = f"does not exist, since it never met {rest}, directly or by way of others"
             mend = "Collect votes between the groups, or audit each by itself with `where`."
         else:
             reason = "does not exist, since most of the other systems have no vote with a verdict"
-            mend = _mend("Collect votes on", names[~voted])
+            mend = _mend("Collect votes on", names, ~voted)
         yield Obstacle(list(names[own]), reason, mend)
     outside, alone = links.placed & ~links.core, np.bincount(links.sets)[links.sets] == 1
     unbeaten = outside & alone & ~wins.any(axis=0)
@@ -49,14 +49,17 @@ def obstacles(links: Links, systems: list[str]) -> Iterator[Obstacle]:
         (outside & ~unbeaten & ~winless, "every vote between its group and the rest went one way"),
     ):
         if own.any():
-            mend = _mend("Collect votes against closer rivals for", names[own])
+            mend = _mend("Collect votes against closer rivals for", names, own)
             yield Obstacle(list(names[own]), f"has no interval, since {reason}", mend)
 
 
-def _mend(action: str, names: NDArray[Any]) -> str:
-    where = f"where: {flow({'system': {'not': list(names)}})}" if len(names) < 6 else "where"
-    them = "them" if len(names) > 1 else "it"
-    return f"{action} {listed(names, 3)}, or leave {them} out of the data set with `{where}`."
+def _mend(action: str, names: NDArray[Any], these: Mask) -> str:
+    own = list(names[these])
+    if (~these).sum() < 2:
+        return f"{action} {listed(own, 3)}."
+    where = f"where: {flow({'system': {'not': own}})}" if len(own) < 6 else "where"
+    them = "them" if own[1:] else "it"
+    return f"{action} {listed(own, 3)}, or leave {them} out of the data set with `{where}`."
 
 
 def on_the_field(names: NDArray[Any], shown: Codes, core: Mask) -> list[str]:

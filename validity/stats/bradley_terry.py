@@ -232,6 +232,7 @@ def _bounded(
     heaviest = np.clip(heaviest, 1e-12, 1)
     # With equal weights, this turns the jackknife's sum into a mean's plain spread.
     spread = np.maximum(by_prompt, 0) * (1 - 1 / count) ** 2
+    farthest = count * np.sqrt(spread)  # no prompt can lie further from the mean
     error = df = None
     if clustered:
         by_cluster, df = clustered
@@ -243,8 +244,8 @@ def _bounded(
         tilt=np.zeros_like(estimate),
         concentration=np.minimum(heaviest, 1 / count),
         heaviest=heaviest,
-        least=np.full_like(estimate, bounds[0]),
-        most=np.full_like(estimate, bounds[1]),
+        least=np.maximum(estimate - farthest, bounds[0]),
+        most=np.minimum(estimate + farthest, bounds[1]),
         cluster_error=error,
         cluster_df=df,
         bounds=bounds,

@@ -14,6 +14,7 @@ from tests.benchmarks.accuracy import (
     more_items,
     simulate,
 )
+from tests.benchmarks.accuracy.scenarios._battles import VOTED_LENGTHS
 
 
 def swayed(share, slips=0.05, labelled=1.0):
@@ -48,6 +49,7 @@ CASES = [
     *error_rates(
         "10% are, and a fifth of the items have labels", swayed(0.1, labelled=0.2), ["usual"]
     ),
+    *VOTED_LENGTHS,
     detection("a quarter of the answers are marked by length alone", swayed(0.25)),
     clean("the judge reverses 1% of results, whatever their length", swayed(0, slips=0.01)),
     advice("2% of results reversed", swayed(0, slips=0.02), USUAL.but(items=30)),

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tests.benchmarks.accuracy import SMALL, Sample, advice, clean, detection, error_rates, simulate
+from tests.benchmarks.accuracy.scenarios._battles import VOTED_SIDES
 
 
 def leaning(*tilts):
@@ -44,6 +45,7 @@ CASES = [
     *error_rates(
         "the first picks of a judge at 70% often fail, as ties", leaning_failed, ["usual"]
     ),
+    *VOTED_SIDES,
     detection("one judge of three picks the first answer 65% of the time", leaning(0.15, 0, 0)),
     clean("three fair judges", leaning(0, 0, 0)),
     advice("a judge that picks the first 52% of the time", leaning(0.02), SMALL.but(items=100)),
