@@ -37,8 +37,7 @@ def missing_from(scope: Scope, together: bool = False, probes: bool = False) -> 
     Otherwise a system owes only the results of those on mostly the same test. `probes` adds the
     variants that do not enter the score.
     """
-    # No system owes every prompt of an arena. Its scoring method finds what a schedule lacks.
-    return Missing() if scope.dataset.of_votes else scope.once(_missing, together, probes)
+    return scope.once(_missing, together, probes) if scope.crossed else Missing()
 
 
 def _missing(scope: Scope, together: bool, probes: bool) -> Missing:

@@ -142,7 +142,8 @@ class Rows:
         rows = self.scored() if values is None else self.select(~np.isnan(values))
         values = rows.score if values is None else values[~np.isnan(values)]
         cell, run = rows.cell, rows.labels("run").codes
-        if not any(rows.varies(key) for key in ("judge", "variant", *self.dataset.design)):
+        keys = ("judge", "variant", *self.dataset.design)
+        if not (self.dataset.of_votes or any(map(rows.varies, keys))):  # a row per cell and run
             return cell, run, values
         key, size = combine([cell, run])
         return per_group(key, cell, size), per_group(key, run, size), group_means(key, values, size)

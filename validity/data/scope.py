@@ -163,6 +163,11 @@ class Scope:
         return self.rows.matrix()
 
     @property
+    def crossed(self) -> bool:
+        """Each system is meant to have every item, and is compared with others on those shared."""
+        return not self.dataset.of_votes
+
+    @property
     def cells(self) -> int:
         """The size of `matrix`, without the cost of making it."""
         return len(self.systems) * len(self.items)

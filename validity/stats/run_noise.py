@@ -64,11 +64,16 @@ class WholeRuns:
         together = special.fdtrc(df.sum(), self.residual_df[tested].sum(), pooled)
         return bool(min(together, self.p_values[tested].min() * tested.sum()) < ALPHA)
 
-    def widen(self, effects: Effects, *sides: Sequence[int]) -> Estimates:
-        """Add the error of the run totals. Each side gives, for each effect, a system in it."""
+    def widen(self, effects: Effects, *sides: Sequence[int], opposed: bool = False) -> Estimates:
+        """Add the error of the run totals. Each side gives, for each effect, a system in it.
+
+        Where they are `opposed`, one's gain may be the other's loss: one error, counted twice.
+        """
         variances = self.squared_error[np.array(sides)]
         variance, each_df = variances.sum(axis=0), np.maximum(self.runs - 1, 1)[np.array(sides)]
         df = np.fmax(ratio(variance**2, (variances**2 / each_df).sum(axis=0)), 1)  # Welch
+        if opposed:
+            variance, df = np.sqrt(variances).sum(axis=0) ** 2, each_df.min(axis=0)
         floor, ceiling = (isinstance(effects, Means) and effects.bounds) or (-np.inf, np.inf)
 
         def limits(alpha: float) -> Limits:

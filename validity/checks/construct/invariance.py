@@ -67,7 +67,7 @@ def measure(scope: Scope, options: InvarianceOptions) -> Measurement[Facts]:
     if len(levels) < 2 or reference not in (None, *levels):
         raise text.no_second_level(over)
     count = len(levels) - 1 if reference else len(levels) * (len(levels) - 1) // 2
-    room = MOST_CELLS if scope.dataset.of_votes else max(20 * len(rows), 5_000_000)
+    room = max(20 * len(rows), 5_000_000) if scope.crossed else MOST_CELLS
     if count > _MOST_CONTRASTS or len(levels) * scope.cells > room:
         raise text.too_many_levels(over, len(levels))
     contrasts = (
@@ -137,9 +137,7 @@ def _reservations(scope: Scope, facts: Facts) -> list[str]:
     if facts.over == "run":
         return [text.ONLY_RUN_NOISE]
     least = int(facts.items.min())
-    if scope.dataset.of_votes:  # a level is fitted to all its own votes, and leaves none out
-        return []
-    if least >= _NEARLY_ALL * scope.item_count:
+    if not scope.crossed or least >= _NEARLY_ALL * scope.item_count:
         return []
     return [text.only_a_sample(facts.over, least, scope.item_count)]
 

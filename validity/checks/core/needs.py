@@ -43,7 +43,7 @@ def item_means(scope: Scope) -> None:
 
 def whole_votes(scope: Scope, column: str) -> None:
     """Votes can only be sorted by what their two sides share."""
-    if scope.dataset.of_votes and parts_the_sides(scope.dataset, column):
+    if parts_the_sides(scope.dataset, column):
         raise Untested(
             f"The two sides of a vote differ in `{column}`, so it cannot sort the votes.",
             "To probe the side, use `position-bias`, and for length `length-bias`. Here, name a "

@@ -30,7 +30,7 @@ class Mispaired:
 
 def mispaired(scope: Scope) -> Mispaired | None:
     """The ids under which systems had different questions, if there are any."""
-    if not scope.has("item") or len(scope.systems) < 2 or scope.dataset.of_votes:
+    if not scope.has("item") or len(scope.systems) < 2 or not scope.crossed:
         return None
     asking = [name for name in question_columns(scope) if scope.dataset.level(name) == "row"]
     key = answer_columns(scope)[1]

@@ -84,7 +84,7 @@ def measure(scope: Scope, options: ComparisonOptions) -> Measurement[Facts]:
     leads = concatenated(each)
     own, others = scope.systems.index(subject), [scope.systems.index(r) for r in rivals]
     if runs := shocked_runs(scope, [subject, *rivals]):
-        leads = runs.widen(leads, [own] * len(leads), others * len(each))
+        leads = runs.widen(leads, [own] * len(leads), others * len(each), opposed=not scope.crossed)
     facts = Facts(
         subject,
         bool(options.equivalent),
@@ -152,7 +152,7 @@ def _leads(scope: Scope, subject: str, rivals: list[str], category: str | None) 
 
 
 def _dropped(scope: Scope, subject: str, rivals: list[str]) -> list[int]:
-    if scope.dataset.of_votes:  # every vote bears on every lead
+    if not scope.crossed:
         return [0] * len(rivals)
     own, *others = scores_of(scope).seen[[*map(scope.systems.index, (subject, *rivals))]]
     return [int((own != other).sum()) for other in others]

@@ -13,6 +13,7 @@ from validity.checks.score.protocol_text import Facts
 from validity.data.cells import among, names_of
 from validity.data.scope import Scope
 from validity.data.spec import Some
+from validity.data.votes import parts_the_sides
 from validity.record import Verdict
 from validity.stats.arrays import occurring
 from validity.stats.effects import Interval
@@ -63,6 +64,8 @@ def _usual(scope: Scope) -> list[str]:
         name
         for name in settings.USUAL
         if scope.has(name) and names_of(scope.rows.labels(name)) != [""]
+        # On any other schedule, who judged a vote is no setting of either side.
+        if scope.crossed or not scope.rows.varies(name) or parts_the_sides(scope.dataset, name)
     ]
 
 

@@ -13,7 +13,7 @@ from validity.checks.core.options import Options, setting_of
 from validity.checks.core.unknowns import NO_OUTCOMES
 from validity.checks.score import screening_text as text
 from validity.checks.score.screening_text import Facts
-from validity.checks.score.signs import OF_VOTES, SIGNS
+from validity.checks.score.signs import OF_ANY_SCHEDULE, SIGNS
 from validity.checks.score.signs.sign import Sighting, Survey
 from validity.data.cells import column_key
 from validity.data.scope import Scope
@@ -58,7 +58,7 @@ def measure(scope: Scope, options: ScreeningOptions) -> Measurement[Facts]:
     survey = Survey(scope, options._compared, options._baselines)
     headline = scope.metric.name == scope.dataset.headline
     signs = [sign for sign in SIGNS.values() if headline or sign.of_any_metric]
-    signs = [sign for sign in signs if sign.name in OF_VOTES or not scope.dataset.of_votes]
+    signs = [sign for sign in signs if scope.crossed or sign.name in OF_ANY_SCHEDULE]
     found = {sign.name: sighting for sign in signs if (sighting := sign.look(survey))}
     found = dict(sorted(found.items(), key=lambda named: not named[1].certain))
     standing = {name: one for name, one in found.items() if name not in options.explained}

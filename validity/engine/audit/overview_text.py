@@ -62,7 +62,7 @@ def who_leads(scope: Scope, scores: list[Score], labels: HumanLabels | None) -> 
 
 def _limited(scope: Scope) -> str:
     """The opening of a sentence that holds only for one metric, or for the known results."""
-    partly = has_unknowns(scope) or (not scope.dataset.of_votes and np.isnan(scope.matrix).any())
+    partly = has_unknowns(scope) or (scope.crossed and np.isnan(scope.matrix).any())
     if len(scope.dataset.declared) > 1:
         among = " and among the answers that have a score" if partly else ""
         return f"On `{scope.metric.name}`{among}, "

@@ -29,7 +29,9 @@ class Draft:
         notes = [*audit.notes, *notes_on_tables(self.spec, self.base)]
         notes += [f"{hint.found} {hint.advice}" for hint in hints_for(self.dataset)]
         rows = Scope.of(self.dataset).rows
-        crossed = len(rows.systems) > 1 and self.dataset.has("item") and not self.dataset.of_votes
+        crossed = (
+            len(rows.systems) > 1 and self.dataset.has("item") and Scope.of(self.dataset).crossed
+        )
         if crossed and np.isnan(rows.matrix(np.zeros(len(rows)))).any(axis=0).mean() > 0.5:
             notes.insert(
                 0,

@@ -12,6 +12,7 @@ from tests.benchmarks.accuracy import (
     error_rates,
     simulate,
 )
+from tests.benchmarks.accuracy.scenarios._battles import VOTED_LEADS
 from tests.benchmarks.accuracy.scenarios._gaps import (
     harder_for_b,
     losing_failures,
@@ -117,6 +118,7 @@ CASES = [
     *error_rates("from totals", totals, ["small"]),
     *LEADS,
     *COMPARISONS,
+    *VOTED_LEADS,
     detection("the system said to lead trails by 15 points", fourth_best),
     clean("a lead of 5 points", leads, USUAL.but(items=1500)),
     advice("a lead of 5 points", leads, USUAL.but(items=200).spread(0.7, 0.6, systems=3)),

@@ -11,6 +11,7 @@ from tests.benchmarks.accuracy import (
     error_rates,
     simulate,
 )
+from tests.benchmarks.accuracy.scenarios._battles import VOTED_CHANGES
 
 # In the smaller designs no interval fits within a lesser change, so no support could be false.
 FALL = 0.2
@@ -40,6 +41,7 @@ CASES = [
     *error_rates("every system falls 5 points", all_fall),
     *error_rates("`relative`, one falls 20 points", first_falls(FALL, relative=True), ["usual"]),
     *error_rates("`relative`, half fall 5 points", half_fall, ["usual"]),
+    *VOTED_CHANGES,
     detection("one system loses 15 points when the prompt is reworded", first_falls(0.15)),
     clean("rewording changes nothing", first_falls(0), USUAL.but(items=2000)),
     advice("rewording changes nothing", first_falls(0), USUAL.but(items=400).spread(0.8, 0.5, 4)),

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tests.benchmarks.accuracy import USUAL, Sample, advice, clean, detection, error_rates, simulate
+from tests.benchmarks.accuracy.scenarios._battles import VOTED_GAPS
 
 GROUPS = ("north", "south")
 
@@ -39,6 +40,7 @@ CASES = [
     *error_rates("one system has a gap of 45 points", first_falls(0.45)),
     *error_rates("every system has a gap of 5 points, on a fifth of the items", all_fall),
     *error_rates("the rows that make a gap of 25 points are deleted", gap_deleted, ["usual"]),
+    *VOTED_GAPS,
     detection("one system is 25 points worse for half of the users", first_falls(0.25)),
     clean("no gap", first_falls(0), USUAL.but(items=5000).spread(0.85, 0.75, systems=3)),
     advice("no gap", first_falls(0), USUAL.but(items=1000).spread(0.85, 0.75, systems=2)),

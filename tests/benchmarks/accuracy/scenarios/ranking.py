@@ -9,6 +9,7 @@ from tests.benchmarks.accuracy import (
     error_rates,
     simulate,
 )
+from tests.benchmarks.accuracy.scenarios._battles import VOTED_RANKS
 from tests.benchmarks.accuracy.scenarios._gaps import losing_failures, with_outages
 from tests.benchmarks.accuracy.scenarios._suite import RANKINGS
 
@@ -36,6 +37,7 @@ CASES = [
     *error_rates("a tie, 40% of A's wrong items deleted", deleted, ["usual"]),
     *error_rates("a tie, 8% of B's runs broke and scored zero", outages, ["usual"]),
     *RANKINGS,
+    *VOTED_RANKS,
     detection("all systems lie within 5 points", plain, USUAL.spread(0.65, 0.6)),
     clean("systems 5 points apart", plain, USUAL.but(items=1000)),
     advice("systems 5 points apart", plain, USUAL.but(items=200)),

@@ -13,6 +13,7 @@ from tests.benchmarks.accuracy import (
     error_rates,
     simulate,
 )
+from tests.benchmarks.accuracy.scenarios._battles import VOTED_LEVELS
 from tests.benchmarks.accuracy.scenarios._gaps import losing_failures, marked_up, with_outages
 from tests.benchmarks.accuracy.scenarios._scorings import LEVELS
 from tests.benchmarks.accuracy.scenarios._suite import REQUIREMENTS
@@ -120,6 +121,7 @@ CASES = [
     *error_rates("mean of a lognormal cost, no `scale`", unbounded, ["small", "usual"]),
     *LEVELS,
     *REQUIREMENTS,
+    *VOTED_LEVELS,
     detection("80% where 90% is required", at_least(0.9)),
     clean("80% where 70% is required", at_least(0.7)),
     advice("80% where 75% is required", at_least(0.75), USUAL.but(items=200, scores=(0.8,))),

@@ -13,6 +13,7 @@ from tests.benchmarks.accuracy import (
     error_rates,
     simulate,
 )
+from tests.benchmarks.accuracy.scenarios._battles import VOTED_RERUNS
 from tests.benchmarks.accuracy.truth import run_variance
 from validity.stats.effects import Z
 
@@ -69,6 +70,7 @@ CASES = [
     *error_rates("five runs, one system shocked up to the margin", one_at_margin(5), ["usual"]),
     *error_rates("three runs, every system shocked by 3 points", all_shocked(0.03), ["usual"]),
     *error_rates("five totals alone", totals, ["usual"]),
+    *VOTED_RERUNS,
     detection("whole runs vary with an SD of 15 points", all_shocked(0.15)),
     clean("three runs, no shocks", steady),
     advice("three runs, no shocks", steady, SMALL, more_runs),

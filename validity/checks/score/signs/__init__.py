@@ -36,4 +36,4 @@ SIGNS = {
     )
 }
 # The others look at scores or shared items, which in votes are no sign of a fault.
-OF_VOTES = {module.SIGN.name for module in (empty_replies, repeated_questions, settings)}
+OF_ANY_SCHEDULE = {module.SIGN.name for module in (empty_replies, repeated_questions, settings)}
