@@ -3,7 +3,8 @@
     python -m tests.benchmarks.widths                   # all, then rewrite the table
     python -m tests.benchmarks.widths --only agreement  # one check; `--most 50` for a first look
 
-A whole run, or `--only CHECK --write`, updates `measured.csv` and `docs/accuracy.md`.
+A whole run, or `--only CHECK --write`, updates `measured.csv`, `forecasts.csv` and
+`docs/accuracy.md`.
 
 **Adding a check** takes one file, `peers/NAME.py` (`_` for `-`), with a list `CASES`:
 

@@ -3,8 +3,9 @@
 import argparse
 import time
 
-from tests.benchmarks.widths.cases import REPLICATIONS, checks_with_peers, pairings, width
-from tests.benchmarks.widths.table import keep_widths, write_page
+from tests.benchmarks.widths.cases import REPLICATIONS, Width, checks_with_peers, pairings, width
+from tests.benchmarks.widths.forecasts import GROWTHS, Forecast, forecast
+from tests.benchmarks.widths.table import keep, write_page
 
 
 def main():
@@ -18,16 +19,20 @@ def main():
     if asked.page:
         write_page()
         return
-    measured = []
     for check in asked.only or known:
         print(check)
+        widths, forecasts = [], []
         for pairing in pairings(check):
             start = time.process_time()
-            measured.append(width(check, pairing, asked.most or REPLICATIONS))
-            _show(measured[-1], time.process_time() - start)
-    if asked.write or not (asked.only or asked.most):
-        keep_widths(measured)
-        write_page()
+            widths.append(width(check, pairing, asked.most or REPLICATIONS))
+            _show(widths[-1], time.process_time() - start)
+        for growth in (growth for growth in GROWTHS if growth.check == check):
+            forecasts.append(forecast(growth, asked.most or REPLICATIONS // 2))
+            print(f"  forecast for more {growth.note}: {forecasts[-1].ratio:.2f} × that found")
+        if asked.write or not (asked.only or asked.most):
+            keep(Width, widths)
+            keep(Forecast, forecasts)
+            write_page()
 
 
 def _show(found, seconds):

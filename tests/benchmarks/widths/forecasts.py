@@ -44,7 +44,7 @@ def _growths(check):
         yield Growth(check, "runs, from three", repeated, repeated.but(runs=3 * GROWTH))
         shocks = {"noise": 0.1}
         larger = repeated.but(runs=3 * GROWTH)
-        yield Growth(check, "the same, with shocks to whole runs", repeated, larger, defects=shocks)
+        yield Growth(check, "runs, from three with shocks", repeated, larger, defects=shocks)
         return
     if check == "dependability":
         yield Growth(check, "independent items, Φ", PILOT, more(PILOT), options={"absolute": True})

@@ -7,35 +7,54 @@ from pathlib import Path
 
 from tests.benchmarks.accuracy.table import PAGE, filled, markdown_table
 from tests.benchmarks.widths.cases import Width
+from tests.benchmarks.widths.forecasts import Forecast
 from validity.checks.registry import built_in
 from validity.files import write_files
 
-MEASURED = Path(__file__).with_name("measured.csv")
+FILES = {
+    Width: Path(__file__).with_name("measured.csv"),
+    Forecast: Path(__file__).with_name("forecasts.csv"),
+}
 
 
-def read_widths():
-    with MEASURED.open(encoding="utf-8", newline="") as stream:
+def read(kind):
+    if not FILES[kind].exists():
+        return []
+    with FILES[kind].open(encoding="utf-8", newline="") as stream:
         rows = list(csv.DictReader(stream))
-    return [Width(*(field.type(row[field.name]) for field in fields(Width))) for row in rows]
+    return [kind(*(field.type(row[field.name]) for field in fields(kind))) for row in rows]
 
 
-def keep_widths(found):
-    """Replace the widths of the checks that were measured, and keep those of the others."""
-    renewed = {width.check for width in found}
-    kept = [w for w in read_widths() if w.check not in renewed] if MEASURED.exists() else []
-    widths = sorted([*kept, *found], key=lambda width: list(built_in()).index(width.check))
+def keep(kind, found):
+    """Replace the rows of the checks that were measured, and keep those of the others."""
+    renewed = {row.check for row in found}
+    rows = [*(row for row in read(kind) if row.check not in renewed), *found]
+    rows.sort(key=lambda row: list(built_in()).index(row.check))
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerows([[field.name for field in fields(Width)], *map(astuple, widths)])
-    write_files({MEASURED: text.getvalue()})
+    writer.writerows([[field.name for field in fields(kind)], *map(astuple, rows)])
+    write_files({FILES[kind]: text.getvalue()})
+
+
+def page():
+    widths = read(Width)
+    return filled(
+        {
+            "widths": _widest(widths),
+            "too wide": _cases([width for width in widths if not width.met]),
+            "width cases": _cases(widths),
+            "forecasts": _forecasts(read(Forecast)),
+        }
+    )
 
 
 def write_page():
-    write_files({PAGE: filled(tables(read_widths()))})
+    write_files({PAGE: page()})
 
 
-def tables(widths):
-    return {"widths": _widest(widths), "width cases": _cases(widths)}
+def _forecasts(forecasts):
+    rows = [[f"`{f.check}`", f.note, f"{f.replications:,}", f"{f.ratio:.2f}"] for f in forecasts]
+    return markdown_table(["Check", "Four times the", "Replications", "Forecast ÷ found"], rows)
 
 
 def _widest(widths):
