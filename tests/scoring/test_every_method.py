@@ -100,3 +100,30 @@ def test_reruns_and_ranks_are_tested_and_a_check_of_means_says_why_not(world):
     reruns, ranking, dependability = audit.claim("c").findings[:3]
     assert reruns.estimate > 0 and ranking.estimate is not None
     assert dependability.verdict == "untested" and audit.data[0].scoring in dependability.summary
+
+
+@each_method
+def test_a_matrix_shows_the_score_and_no_mean_of_rows(world):
+    data = with_results(sample(world), lambda rows: rows.assign(scenario=rows["item"] % 2))
+    cells = pd.DataFrame(validity.check("matrix", data).tables["matrix"]).query("scenario == '1'")
+    alone = validity.check("precision", data | {"where": {"scenario": 1}}).tables
+    listed = pd.DataFrame(alone["scores"] if alone else []).set_index("system")["score"]
+    assert cells.set_index("system")["score"].to_dict() == pytest.approx(listed.to_dict())
+
+
+@pytest.mark.parametrize("method", ["macro-f1", "mcc", "bleu"])
+def test_confidence_is_held_to_right_answers_where_there_are_any(method):
+    data = with_results(sample(ONE_OF_EACH[method]), lambda rows: rows.assign(confidence=0.9))
+    rows, finding = data["results"], validity.check("calibration", data)
+    marked = rows.assign(score=(rows["response"] == rows["expected"]) * 1)
+    due = None if method == "bleu" else validity.check("calibration", marked).estimate
+    assert finding.estimate == due
+
+
+def test_the_judge_of_a_corrected_score_can_be_held_to_the_labels():
+    data = sample(ONE_OF_EACH["corrected"])
+    corrected, plain = (
+        validity.check("agreement", data | keys, against="human")
+        for keys in ({}, {"scoring": "mean"})
+    )
+    assert corrected.estimate == plain.estimate > 0

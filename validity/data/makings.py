@@ -142,9 +142,10 @@ def _with_replies(dataset: Dataset) -> Dataset:
     (response, said), (expected, due) = (column_for(dataset, c) for c in ("response", "expected"))
     responses, keys, notes = dataset.labels(response), dataset.labels(expected), [*said, *due]
     empty, keyless = among(responses, [""]), among(keys, [""])
-    if method in ("macro-f1", "mcc"):
+    scale = (-1.0, 1.0) if method == "mcc" else (0.0, 1.0)
+    if dataset.spec.scoring.compares_classes:
         responses, keys, respelt = _on_shared_classes(dataset, responses, keys)
-        rough, notes = (responses.codes == keys.codes).astype(float), [*notes, *respelt]
+        rough, notes = np.where(responses.codes == keys.codes, 1.0, scale[0]), [*notes, *respelt]
     else:
         rough = 1 - likeness(responses, keys) if method == "wer" else likeness(responses, keys)
     # A reference with no words is silence, of which any word is an insertion.
@@ -166,7 +167,6 @@ def _with_replies(dataset: Dataset) -> Dataset:
             f"{counted(int(unsaid.sum()), 'row')} with no `{response}` scored as empty, and given "
             f"the status `{EMPTY}`, so that no claim rests on such rows."
         )
-    scale = (-1.0, 1.0) if method == "mcc" else (0.0, 1.0)
     spec = MetricSpec(scale=scale, higher_is_better=method != "wer")
     told = dataset.declared["score"]
     if told.scale not in (None, scale) or told.higher_is_better not in (None, method != "wer"):

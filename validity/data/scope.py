@@ -163,6 +163,12 @@ class Scope:
         return self.rows.matrix()
 
     @property
+    def has_row_scores(self) -> bool:
+        """Each row has a score of its own, and not only a rough one made for a corpus's."""
+        dataset = self.dataset
+        return dataset.spec.scoring.reads_scores or self.metric.name != dataset.headline
+
+    @property
     def crossed(self) -> bool:
         """Each system is meant to have every item, and is compared with others on those shared."""
         return not self.dataset.of_votes

@@ -201,8 +201,12 @@ class Scoring(Model):
         return [name for name in (self.of, self.to, self.against, *(self.where or ())) if name]
 
     @property
+    def compares_classes(self) -> bool:
+        return self.method in ("macro-f1", "mcc")
+
+    @property
     def compares_replies(self) -> bool:
-        return self.method in ("macro-f1", "mcc", "bleu", "chrf", "wer")
+        return self.compares_classes or self.method in ("bleu", "chrf", "wer")
 
     @property
     def reads_scores(self) -> bool:

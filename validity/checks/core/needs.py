@@ -6,6 +6,7 @@ import numpy as np
 
 from validity.checks.core.measurement import Untested
 from validity.checks.core.pairing import mispaired
+from validity.data.cells import column_key
 from validity.data.dataset import scale_hint
 from validity.data.scope import Scope
 from validity.data.suites import has_errors
@@ -39,6 +40,20 @@ def item_means(scope: Scope) -> None:
             "Run it on a `metric` that has a value for each row, or on a second data set with "
             "`scoring: mean`.",
         )
+
+
+def row_scores(scope: Scope) -> None:
+    if not scope.has_row_scores:
+        raise Untested(
+            f"This check works on each answer's score, and {scores_of(scope).name} gives none.",
+            "Run it on a `metric` that has a value for each row.",
+        )
+
+
+def marked_rows(scope: Scope) -> None:
+    """A class that is given is right or wrong, whatever the score that is made of it."""
+    if not scope.dataset.spec.scoring.compares_classes:
+        row_scores(scope)
 
 
 def whole_votes(scope: Scope, column: str) -> None:
@@ -200,6 +215,7 @@ def no_outcome(scope: Scope, column: str, key: str, mend: str) -> None:
 
 def other_labels(scope: Scope, column: str) -> None:
     """A judge agrees with its own marks, also under the name that the file gave them."""
-    if column == scope.metric.name or {column, scope.metric.name} <= scope.dataset.outcomes:
+    own = scope.dataset.outcomes - {column_key(scope.dataset.spec.scoring.against)}
+    if column == scope.metric.name or {column, scope.metric.name} <= own:
         cause = f"`against` names `{column}`, which is the score itself."
         raise InputError(Problem(cause, "Name the column of the trusted labels.", key=("against",)))

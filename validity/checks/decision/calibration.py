@@ -129,6 +129,7 @@ CHECK = Check(
     options=CalibrationOptions,
     needs=[
         needs.items,
+        needs.marked_rows,
         needs.scale,
         needs.direction,
         needs.sound_rows,

@@ -20,6 +20,7 @@ from validity.data.cells import among, names_of
 from validity.data.rows import Rows
 from validity.data.scope import Scope
 from validity.data.spec import Some
+from validity.scoring import scores_of
 from validity.stats.arrays import Floats, Mask, combine, group_means, per_group
 from validity.stats.effects import Interval
 
@@ -82,7 +83,12 @@ def _means(scope: Scope, by: str, scenarios: list[str]) -> Floats:
     rows = _rows(scope, by)
     rows = rows.select(~among(rows.labels(by), [""]))
     means = np.full((len(scope.systems), len(scenarios)), np.nan)
-    if len(rows):
+    scores = scores_of(scope)
+    if scope.has("item") and not scores.is_mean:
+        for at, name in enumerate(scenarios):
+            if len(own := rows.select(among(rows.labels(by), [name])).scored()):
+                means[:, at] = scores.within(own, scope.clustering, by).estimate
+    elif len(rows):
         labels = rows.labels(by)
         places = np.array([scenarios.index(name) for name in names_of(labels)])
         cell = rows.system.astype(np.int64) * len(scenarios) + places[labels.codes]

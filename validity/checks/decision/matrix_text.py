@@ -13,7 +13,7 @@ from validity.problems import counted, listed, quoted
 from validity.record import figure
 from validity.stats.arrays import Mask
 
-MEANS = "Each system's mean in each scenario. A blank is a hole"
+MEANS = "Each system's score in each scenario. A blank is a hole"
 CELLS = "Share of the systems measured in each cell"
 CELLS_CHART = "Share of the systems measured"
 METRICS = "What each metric means"

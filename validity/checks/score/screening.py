@@ -59,6 +59,7 @@ def measure(scope: Scope, options: ScreeningOptions) -> Measurement[Facts]:
     headline = scope.metric.name == scope.dataset.headline
     signs = [sign for sign in SIGNS.values() if headline or sign.of_any_metric]
     signs = [sign for sign in signs if scope.crossed or sign.name in OF_ANY_SCHEDULE]
+    signs = [sign for sign in signs if scope.has_row_scores or not sign.of_row_scores]
     found = {sign.name: sighting for sign in signs if (sighting := sign.look(survey))}
     found = dict(sorted(found.items(), key=lambda named: not named[1].certain))
     standing = {name: one for name, one in found.items() if name not in options.explained}

@@ -117,4 +117,5 @@ SIGN = Sign(
     "system has is taken for a loss, unless the column is named like `correct`.",
     look,
     of_any_metric=True,
+    of_row_scores=True,
 )

@@ -72,4 +72,5 @@ SIGN = Sign(
     look,
     _naming,
     of_any_metric=True,
+    of_row_scores=True,
 )

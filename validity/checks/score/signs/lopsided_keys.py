@@ -65,4 +65,5 @@ SIGN = Sign(
     "times its share of the items.",
     look,
     lambda survey: [*filter(None, survey.answer_columns[1:]), *survey.named(CHOICES)[:1]],
+    of_row_scores=True,
 )

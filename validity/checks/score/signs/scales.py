@@ -108,4 +108,5 @@ SIGN = Sign(
     "Some systems are scored out of 1, 5 or 10, and others out of more.",
     look,
     of_any_metric=True,
+    of_row_scores=True,
 )

@@ -111,6 +111,7 @@ class Sign:
     look: Callable[[Survey], Sighting | None]
     reads: Callable[[Survey], Collection[str]] = lambda survey: ()  # columns beside the keys
     of_any_metric: bool = False  # the others speak of the table, so the headline alone shows them
+    of_row_scores: bool = False  # it means nothing where a score is made of counts or texts
 
 
 def answers(survey: Survey) -> list[str]:
