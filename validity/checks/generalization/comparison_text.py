@@ -174,6 +174,8 @@ def _remedy(result: Found[Facts], rival: str) -> Remedy:
         purpose = f"settle whether {facts.subject} and {rival} are alike"
         return items_to_settle(result.scope, facts.leads, purpose, -limit, limit)
     purpose = f"tell {facts.subject} from {rival}, if the gap is real"
+    if facts.forgiving:
+        purpose = f"settle whether {facts.subject} trails {rival} by less than is allowed"
     return items_to_settle(result.scope, facts.leads, purpose, limit)
 
 
