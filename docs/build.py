@@ -1,9 +1,10 @@
-"""Rewrites what is generated: docs/checks.md, the schema in claims/, and the reports.
+"""Rewrites what is generated: docs/checks.md, the measured widths, the schema and the reports.
 
 Run from the root of the checkout: python docs/build.py
 The reports of the case studies need their public data in ../shared/data.
 """
 
+import subprocess
 import sys
 from pathlib import Path
 
@@ -83,6 +84,7 @@ def reports() -> dict[str, tuple[Path, str | None]]:
 if __name__ == "__main__":
     Path("docs/checks.md").write_text(checks_page(), encoding="utf-8")
     Path("claims", SCHEMA_FILE).write_text(schema_text(), encoding="utf-8")
+    subprocess.run([sys.executable, "-m", "tests.benchmarks.widths", "--page"], check=True)
     for name, (argument, stakes) in reports().items():
         flags = ["--out", f"reports/{name}", *(["--stakes", stakes] if stakes else [])]
         if argument.parent.name == "cases":

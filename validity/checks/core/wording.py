@@ -141,8 +141,10 @@ def add_items(scope: Scope, growth: float | None, purpose: str) -> Remedy:
         return Remedy(f"Add items to {purpose}. These are too few to say how many.")
     if more is None:
         return Remedy(f"Narrow the claim: no practical number of items would {purpose}.")
-    cluster = scope.dataset.spec.cluster
-    source = f", from new values of `{cluster}`," if cluster else ""
+    source = ""
+    if cluster := scope.dataset.spec.cluster:
+        new = math.ceil(more / present * len(set(scope.draws.tolist())))
+        source = f", from about {counted(new, 'new value')} of `{cluster}`,"
     if scope.dataset.spec.scoring.against:
         source = f"{source or ','} with people's labels on the same share of them,"
     return Remedy(f"Add about {counted(more, 'item')}{source} to {purpose}.", {"items": more})
