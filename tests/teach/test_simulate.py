@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from validity.teach.simulate import DEFECTS, Design, simulate
+from validity.teach.simulate import DEFECTS, Design, FieldDesign, simulate, simulate_field
 from validity.teach.simulate.workspace import DESIGN
 
 LARGE = DESIGN.but(items=20_000, runs=1, judge_error=0)
@@ -33,9 +33,12 @@ def test_a_seed_fixes_every_table():
 
 @pytest.mark.parametrize("name", DEFECTS)
 def test_a_defect_of_size_zero_changes_nothing(name):
-    clean = tables(simulate(TINY, 0))
-    assert tables(simulate(TINY, 0, {name: 0})) == clean
-    assert tables(simulate(TINY, 0, {name: DEFECTS[name].most})) != clean
+    def drawn(defects):
+        if DEFECTS[name].of_field:
+            return simulate_field(FieldDesign(8, 20), 0, defects).results.to_csv()
+        return tables(simulate(TINY, 0, defects))
+
+    assert drawn({name: 0}) == drawn({}) != drawn({name: DEFECTS[name].most})
 
 
 def test_defects_have_the_size_that_was_asked_for():

@@ -1,10 +1,12 @@
 from pathlib import Path
 
 import pytest
+import yaml
 
 import validity
 from validity.cli import main
-from validity.teach.simulate import DEFECTS
+from validity.teach.simulate import DEFECTS, simulate_field
+from validity.teach.simulate.workspace import ARGUMENT, FIELD, with_defect
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +29,16 @@ def test_a_clean_benchmark_supports_the_decision_on_measurements_alone():
     assert sorted(path.name for path in Path("here").iterdir()) == ["claims", "evidence", "reports"]
 
 
-@pytest.mark.parametrize("name", DEFECTS)
+def test_a_clean_field_supports_every_check_and_each_of_its_defects_refutes_one():
+    entries = yaml.safe_load(with_defect("guesswork", 0, 0)[0][ARGUMENT])["claims"].values()
+    options = {e.pop("check"): e for claim in entries for e in claim["evidence"] if "check" in e}
+    for defect in (defect for defect in DEFECTS.values() if defect.of_field):
+        for size, verdict in ((0, "supported"), (None, "refuted")):
+            data = simulate_field(FIELD, 0, {defect.name: size}).data()
+            assert validity.check(defect.check, data, **options[defect.check]).verdict == verdict
+
+
+@pytest.mark.parametrize("name", [name for name in DEFECTS if not DEFECTS[name].of_field])
 def test_each_defect_refutes_its_finding_and_stops_the_decision(name):
     _, findings, decision = audited("--defect", name)
     assert findings[DEFECTS[name].check].verdict == "refuted"

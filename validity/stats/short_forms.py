@@ -24,9 +24,9 @@ _RANDOM_FORMS = 41
 
 
 def round_sizes(most: int) -> list[int]:
-    """From `most` down to the fewest items, each about a fifth less than the last."""
+    """Up to `most`, each about a quarter more than the last."""
     sizes = {step * 10**power // 10 for step in _STEPS for power in range(7)}
-    return [most, *sorted((s for s in sizes if FEWEST_ITEMS <= s < 0.95 * most), reverse=True)]
+    return sorted(size for size in sizes if FEWEST_ITEMS <= size <= most)
 
 
 def held_out(matrix: Floats, families: Codes) -> Mask:

@@ -1,8 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from statsmodels.regression.linear_model import OLS
 
-from tests.support import refusal
+from tests.support import argue, refusal, simulated
 from validity import check
 
 
@@ -60,3 +61,73 @@ def test_measures_of_different_systems_cannot_be_compared():
 
 def test_a_column_has_one_role():
     assert "named twice" in refusal(check, "convergence", field(), same="twin", different="twin")
+
+
+def general_and_own(count=120, own=1.0):
+    general, skill, first, second = np.random.default_rng(0).normal(size=(4, count))
+    scores, other = (2 * general + own * skill + 0.4 * noise for noise in (first, second))
+    systems = pd.DataFrame({"system": range(count), "other": other, "general": general})
+    return {"results": pd.DataFrame({"system": range(count), "score": scores}), "systems": systems}
+
+
+def test_what_remains_is_the_correlation_of_the_ranks_residuals():
+    data = general_and_own()
+    data["systems"]["size"] = np.arange(120) % 7
+    finding = check("convergence", data, same="other", beyond=["general", "size"])
+    ranks = data["systems"].assign(score=data["results"]["score"]).rank()
+    fixed = np.c_[np.ones(120), ranks[["general", "size"]]]
+    left = [OLS(ranks[name], fixed).fit().resid for name in ("score", "other")]
+    assert (finding.verdict, finding.estimate) == (
+        "supported",
+        pytest.approx(np.corrcoef(left)[0, 1]),
+    )
+
+
+def test_agreement_that_is_owed_to_general_ability_does_not_remain():
+    data = general_and_own(own=0)
+    assert check("convergence", data, same="other").verdict == "supported"
+    finding = check("convergence", data, same="other", beyond="general", stakes="high")
+    assert finding.verdict == "refuted"
+
+
+def test_holding_the_measure_itself_fixed_tests_nothing():
+    assert check("convergence", field(), same="close", beyond="copy").verdict == "untested"
+
+
+@pytest.mark.parametrize(("name", "key"), [("convergence", "same"), ("criterion", "outcome")])
+def test_four_families_settle_nothing_however_many_systems(name, key):
+    data = field()
+    data["systems"]["family"] = np.arange(40) % 4
+    finding = check(name, data | {"families": "family"}, **{key: "twin"})
+    assert finding.verdict == "inconclusive"
+    assert finding.more["families"] >= 4
+    assert "`families: family`" in check(name, data, **{key: "twin"}).reservations[0]
+
+
+def against(results, other, **keys):
+    claims = {"c": {"stage": "score", "evidence": [{"check": "convergence", "same": "other"}]}}
+    audit = argue(claims, results, more_data={"other": {"results": other, **keys}})
+    return next(found for found in audit.claims[0].findings if found.check == "convergence")
+
+
+def test_another_data_set_is_matched_by_system_and_read_in_its_own_direction():
+    data = field()
+    other = data["systems"][["system", "mirror"]].rename(columns={"mirror": "score"})[:4:-1]
+    finding = against(data["results"], other, metrics={"score": {"higher_is_better": False}})
+    expected = data["results"]["score"][5:].corr(data["systems"]["twin"], "spearman")
+    assert finding.estimate == pytest.approx(expected)
+
+
+def test_a_data_set_that_shares_results_is_no_other_measure():
+    results = simulated({name: rate / 10 for rate, name in enumerate("ABCDEFGH")}, 20)
+    assert "very results" in refusal(against, results, results[results["item"] < "i00010"])
+
+
+def test_math_and_ifeval_match_scipy(shared):
+    math, ifeval = (
+        pd.read_csv(shared / f"data/openllm_{name}/results.csv.gz")
+        .groupby("system", as_index=False)["score"]
+        .mean()
+        for name in ("math", "ifeval")
+    )
+    assert against(math, ifeval).estimate == pytest.approx(0.477, abs=5e-4)

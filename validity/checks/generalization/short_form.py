@@ -34,6 +34,8 @@ from validity.stats.short_forms import (
 
 # A shorter benchmark gains too little for a draft to bring it up.
 _DRAFTED_FROM = 100
+# Where half the items will not do, the search for a form that will goes up to this share.
+_LONGEST = 0.8
 
 
 class ShortFormOptions(Options):
@@ -59,7 +61,7 @@ def measure(scope: Scope, options: ShortFormOptions) -> Measurement[Facts]:
     facets = scope.item_labels(options.by).codes if options.by else np.zeros_like(seen[0], int)
     forms = ShortForms(scope.matrix[np.ix_(kept, items)], families, facets[items])
     form_of, half = cache(forms.form), len(items) // 2
-    sizes = round_sizes(max(half, options.size or 0))
+    sizes = sorted({half, *round_sizes(int(_LONGEST * len(items)))} - {0}, reverse=True)
 
     def fewest(margin: float, order: float) -> int | None:
         """The search stops at the first form that fails, so it needs no correction."""
@@ -67,7 +69,7 @@ def measure(scope: Scope, options: ShortFormOptions) -> Measurement[Facts]:
         return min(held, default=None)
 
     usual = MARGINS["medium"] * scope.width, ORDER.threshold("medium", 0, 1)
-    size = options.size or fewest(*usual) or half
+    size = options.size or min(fewest(*usual) or half, half)
     form, longest = form_of(size), form_of(options.size or half)
     # That the shortest form misses at higher stakes does not refute that some form would do.
     also = {

@@ -97,7 +97,7 @@ def describe(result: Found[Facts]) -> Wording:
     summary += left_out
     if fewest:
         instead = f"A form of {fewest:,} items keeps the scores and the order."
-        return Wording(summary, instead, f"Set `size: {fewest}`.")
+        return Wording(summary, instead, Remedy(f"Set `size: {fewest}`.", {"size": fewest}))
     if result.main is Verdict.SUPPORTED:
         instead = "The form keeps the scores, but is not shown to keep the order of the systems."
     elif result.also["order"] is Verdict.SUPPORTED:
@@ -105,7 +105,7 @@ def describe(result: Found[Facts]) -> Wording:
     else:
         instead = "The form is not shown to stand in for the whole benchmark."
     if result.verdict is Verdict.REFUTED or size < (result.options.size or trial.items // 2):
-        return Wording(summary, instead, "Run all the items, or try a longer form with `size`.")
+        return Wording(summary, instead, "Run all the items: no shorter form is shown to do.")
     return Wording(summary, instead, _more_systems(result, trial.form, least))
 
 
@@ -119,9 +119,10 @@ WORDS = Words(
     assumes=_assumes,
     statistic="margin of error of the short form's scores",
     method="Half of the `families` choose the items, evenly over difficulty and any facets, and "
-    "the other half judge the form. Its margin of error is twice the root mean square of its distance "
-    "from the full score, with a chi-squared interval widened by a jackknife over families. Its "
-    "Spearman correlation with the full score must also reach 0.8, 0.9 or 0.95, by the stakes. "
+    "the other half judge the form. Its margin of error is twice the root mean square of its "
+    "distance from the full score, with a chi-squared interval widened by a jackknife over "
+    "families. Its Spearman correlation with the full score must also reach 0.8, 0.9 or 0.95, by "
+    "the stakes. "
     "Without `size`, ever shorter forms are tried until one fails. Below "
     f"{FEWEST_SYSTEMS} systems or {FEWEST_FAMILIES} families nothing is concluded. It says nothing "
     "of systems far better than these, or of any that were tuned on the form.",

@@ -32,8 +32,8 @@ claims:
       - check: convergence
         same: other maths test
         beyond: general ability
-      - answers: irrelevant-variance
-        waived: The simulated items have no wording.
+      - check: item-bias
+        by: group
   order:
     stage: generalization
     says: The differences between systems would recur on other items like these.

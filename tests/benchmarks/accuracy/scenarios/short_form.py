@@ -36,12 +36,18 @@ def shortest(design, rng):
     return replace(sample, truth=true_error(design, items))
 
 
-def planted(size, **options):
+def planted(share, **options):
     def draw(design, rng):
-        field = simulate_field(design, rng, {"guesswork": size})
+        field = simulate_field(design, rng, {"guesswork": share})
         return Sample(field.data(), options, hidden=field)
 
     return draw
+
+
+def longer_or_more_takers(sample, more, rng):
+    if "size" in more:
+        return replace(sample, options=more)
+    return more_takers(sample, more, rng)
 
 
 CASES = [
@@ -49,6 +55,8 @@ CASES = [
     *error_rates("the same, with most scores near zero", half, FLOOR),
     *error_rates("the shortest form that passes", shortest, {"usual": FieldDesign(60, 600)}),
     detection("nine results in ten are coin tosses", planted(0.9), FieldDesign(100, 100)),
-    clean("a long benchmark", planted(0), FieldDesign(30, 1000)),
-    advice("half of 300 items", planted(0, size=150), FieldDesign(30, 300), more_takers),
+    clean("a hundred systems", planted(0), FieldDesign(100, 1000)),
+    clean("the fewest systems allowed", planted(0), FieldDesign(30, 1000)),
+    advice("half of 300 items", planted(0, size=150), FieldDesign(40, 300), longer_or_more_takers),
+    advice("half of 100 items", planted(0), FieldDesign(30, 100), longer_or_more_takers),
 ]
