@@ -42,6 +42,7 @@ def test_planted_bias_is_refuted_and_named():
     assert (finding.verdict, first["item"], first["class"]) == ("refuted", "item 02", "C")
     assert "On item 02, takers whose `group` is focal score" in finding.summary
     assert "below" in finding.summary
+    assert f"{100 * finding.low:.1f} to {100 * finding.high:.1f}" in finding.summary
     assert "item 02" in finding.remedy
 
 
@@ -114,7 +115,7 @@ def test_one_group_is_untested_and_items_need_their_group_named():
 def test_a_draft_of_the_class_finds_its_biased_question(shared):
     folder = shared / "cases/scores"
     keys = {"layout": "by-system", "systems": str(folder / "class-students.csv")}
-    audit = validity.audit({"results": str(folder / "class.csv"), **keys})
+    audit = validity.audit(folder / "class.csv", data={"main": keys})
     [finding] = [f for f in findings_of(audit) if f.check == "item-bias"]
     assert (finding.tables["dif"][0]["item"], finding.tables["dif"][0]["class"]) == ("Q15", "C")
     shown = " ".join(audit.data[0].shows)

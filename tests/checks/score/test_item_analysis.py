@@ -99,5 +99,5 @@ def test_items_that_tell_nobody_apart_are_counted_and_what_is_lacking_is_said():
     passed = answers(12)
     passed[:, :3] = [0, 0, 1]
     finding = check("item-quality", table_of(passed))
-    assert "Every system fails 2 items and passes 1 item" in finding.summary
+    assert "2 items that no system passes, or the 1 item that every system" in finding.summary
     assert "Slopes (2PL) need 100 systems." in finding.captions["items"].title

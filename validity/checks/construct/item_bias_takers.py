@@ -28,7 +28,7 @@ from validity.stats.planning import growth_to_settle
 _BAR = Bar("at_most", (0.15, 0.15, 0.10), of_scale=True)
 _MOST_GROUPS = 20
 _MOST_DRAFTED_GROUPS, _MOST_DRAFTED_COLUMNS = 6, 3
-_CHARTED = 30
+_CHARTED = 15
 
 
 def describes_takers(dataset: Dataset, column: str) -> bool:
@@ -146,8 +146,10 @@ def _compared(
         return width * low, width * high
 
     columns = {"gap": width * gaps.estimate, "matched": gaps.units >= FEWEST}
+    # Where only some items have too few takers, their wild gaps must not pass for the largest.
+    known = np.nan_to_num(columns["gap"]) * (columns["matched"] | ~columns["matched"].any())
     tests = {"odds ratio": odds.odds_ratio, "delta": odds.delta, "p": odds.p, "class": odds.classes}
-    return Estimates(width * np.nan_to_num(gaps.estimate), limits), pd.DataFrame(columns | tests)
+    return Estimates(known, limits), pd.DataFrame(columns | tests)
 
 
 def _most_doubtful_first(gaps: Effects, rows: pd.DataFrame) -> Codes:

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from validity.checks.core.measurement import Untested
-from validity.checks.core.wording import Found, Remedy, Wording, with_interval
+from validity.checks.core.wording import Found, Remedy, Wording
 from validity.data.scope import MOST_SYSTEMS
 from validity.problems import counted, listed
 from validity.record import Verdict, amount
 from validity.stats.arrays import Codes
 from validity.stats.dif import BAND, FEWEST
-from validity.stats.effects import Effects, Interval
+from validity.stats.effects import Effects
 from validity.stats.planning import more_needed
 
 ITEMS = (
@@ -89,7 +89,7 @@ def describe(result: Found[Facts]) -> Wording:
     real, thin = rows["item"][clear].unique(), rows["item"][~rows["matched"]].nunique()
     chance = "On no item is the gap beyond chance."
     if len(real):
-        chance = f"The gap is beyond chance on {_items(real)}."
+        chance = f"A gap is beyond chance on {_items(real)}."
     said = [_largest(result), chance, *_classes(rows)]
     remedies, more = [], dict[str, int]()
     if len(doubtful := rows["item"][clear | (rows["class"] == "C")].unique()):
@@ -127,14 +127,13 @@ def _units(facts: Facts) -> str:
 
 
 def _largest(result: Found[Facts]) -> str:
-    facts, at = result.facts, result.facts.order[0]
-    gap, row = facts.gaps[at], facts.rows.iloc[at]
-    assert gap.low is not None and gap.high is not None
-    size = Interval(-gap.estimate, -gap.high, -gap.low) if gap.estimate < 0 else gap
+    facts = result.facts
+    size = np.where(facts.rows["matched"], np.abs(facts.gaps.estimate).round(12), -1)
+    row = facts.rows.iloc[int(size.argmax())]
     return (
         f"On {row['item']}, takers whose `{facts.by}` is {row['group']} score "
-        f"{with_interval(size, result.unit)} {'below' if gap.estimate < 0 else 'above'} others "
-        f"with like totals; the limit is {result.limit}."
+        f"{'below' if row['gap'] < 0 else 'above'} others with like totals. That is the largest "
+        f"gap on any item, at {result.found}; the limit is {result.limit}."
     )
 
 
@@ -149,7 +148,7 @@ def _classes(rows: pd.DataFrame) -> list[str]:
 
 def _add_takers(facts: Facts, limit: float) -> Remedy:
     more = more_needed(facts.takers, facts.growth(limit))
-    purpose = "settle whether any item favours a group"
+    purpose = "settle whether any item's gap is beyond the limit"
     if more is None or facts.takers + more > MOST_SYSTEMS:
         many = f"about {facts.takers + more:,}" if more else "far more"
         return Remedy(

@@ -75,11 +75,9 @@ def _behaviour(analysis: Analysis) -> list[str]:
             f"{figures})"
             + (", as happens when a key is wrong." if analysis.reversed else ", perhaps by chance.")
         )
-    failed, passed = analysis.alike
-    kinds = [f"fails {counted(failed, 'item')}"] * bool(failed)
-    if kinds := kinds + [f"passes {counted(passed, 'item')}"] * bool(passed):
-        tell = "tells" if failed + passed == 1 else "tell"
-        said.append(f"Every system {' and '.join(kinds)}, which {tell} none apart.")
+    kinds = zip(analysis.alike, ("no", "every"), strict=True)
+    if alike := [f"{counted(n, 'item')} that {who} system passes" for n, who in kinds if n]:
+        said.append(f"Nothing is told apart by the {', or the '.join(alike)}.")
     if best := analysis.precision:
         said.append(
             f"The test measures best at scores near {amount(best.peak, best.unit)}, and at least "
