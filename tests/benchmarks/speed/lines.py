@@ -12,6 +12,7 @@ import pandas as pd
 from scipy import stats
 
 import validity
+from tests.benchmarks.speed.irt import irt
 from tests.benchmarks.speed.measure import at_most, call, faster, process
 from tests.benchmarks.speed.scorings import bleu, classes
 from tests.support import ROOT
@@ -198,5 +199,5 @@ def small(folder):
     yield at_most("`validity --help`, to importing pandas", ours.seconds, peer.seconds, 0.5)
 
 
-LINES = {line.__name__: line for line in (large, screening, gstudy, ranking, diversity, small)}
+LINES = {line.__name__: line for line in (large, screening, gstudy, ranking, diversity, irt, small)}
 LINES |= {line.__name__: line for line in (bleu, classes)}
