@@ -21,7 +21,13 @@ if TYPE_CHECKING:
     from validity.record import Audit, Finding, Verdict
     from validity.stats.effects import Interval
 
+
+def _late(name: str) -> Any:
+    return lambda *given: getattr(import_module("validity.output.methods"), name)(*given)
+
+
 display.as_html = report.notebook
+display.as_frame, display.as_svg, display.write = map(_late, ("frame", "svg", "write"))
 
 __all__ = [
     "Audit",

@@ -5,11 +5,16 @@ from collections.abc import Iterable
 from datetime import date
 from decimal import ROUND_HALF_EVEN, Context, Decimal
 from enum import StrEnum
-from typing import Any, Literal, get_args
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, cast, get_args
 
 from pydantic import BaseModel, ConfigDict
 
 from validity import display
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Stakes = Literal["low", "medium", "high"]
 Stage = Literal["score", "construct", "generalization", "extrapolation", "decision", "consequence"]
@@ -201,6 +206,14 @@ class Finding(_Part):
     weighting: Weighting | None = None
     reservations: list[str] = []
     notes: list[str] = []  # on reading the data, where no audit holds them
+
+    def frame(self, table: str) -> "pd.DataFrame":
+        """One of its `tables`. The frame's `attrs` have the `title`, `units` and rows `omitted`."""
+        return cast("pd.DataFrame", display.as_frame(self, table))
+
+    def svg(self, chart: str | int | None = None) -> str:
+        """A chart, by its table, title or place. By default the first, or else the interval."""
+        return display.as_svg(self, chart)
 
     def _repr_html_(self) -> str:
         return display.as_html(self)
@@ -451,6 +464,25 @@ class Audit(_Part):
     def claim(self, id: str) -> Claim:
         """The claim with this id."""
         return {claim.id: claim for claim in self.claims}[id]
+
+    def frame(self, table: str) -> "pd.DataFrame":
+        """The `scores`, `claims` or `findings`, a row for each."""
+        return cast("pd.DataFrame", display.as_frame(self, table))
+
+    def svg(self, chart: str = "claims") -> str:
+        """The graph of the `claims`, or the chart of the `scores`, or a data set's by its name."""
+        return display.as_svg(self, chart)
+
+    def write(
+        self,
+        folder: str | PathLike[str],
+        to: str | Iterable[str] = ("html", "md", "json"),
+        *,
+        responses: bool = True,
+        font_dirs: Iterable[str | PathLike[str]] = (),
+    ) -> list[Path]:
+        """Write the report as `validity audit --out FOLDER --to …` does, and return its paths."""
+        return cast(list[Path], display.write(self, folder, to, responses, font_dirs))
 
     def _repr_html_(self) -> str:
         return display.as_html(self)

@@ -11,6 +11,7 @@ import typer
 from validity.cli import output, reports, watch
 from validity.cli.flags import DataFlags, StakesChoice, with_data_flags
 from validity.files import confined, confinement
+from validity.output.folder import formats_in, holding, write_report
 from validity.problems import InputError, Problem, suggest
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def command(
     from validity.engine.review.records import without_responses
     from validity.report import show
 
-    formats, jobs, home = reports.formats_in(to), _jobs(paths, data), out or Path("reports")
+    formats, jobs, home = formats_in(to), _jobs(paths, data), out or Path("reports")
     if as_json and (len(jobs) > 1 or watching):
         raise InputError(
             Problem("`--json` prints one record.", "Name one argument file, without `--watch`.")
@@ -90,8 +91,8 @@ def command(
             audit = without_responses(audit) if no_responses else audit
             unmet = _unmet(audit, require or [], allow_reservations)
             if not as_json:
-                with reports.holding(folder, within, progress):
-                    written = reports.write_report(audit, folder, formats, font_dir or [])
+                with holding(folder, within, progress):
+                    written = write_report(audit, folder, formats, font_dir or [])
         if as_json:
             output.print_json(audit)
         else:

@@ -7,6 +7,7 @@ import typer
 
 from validity.cli import output, reports
 from validity.files import confinement
+from validity.output.folder import formats_in, holding, write_report
 from validity.problems import InputError, Problem
 
 
@@ -30,16 +31,16 @@ def command(
     )
 
     with confinement(within):
-        formats, path, audit = reports.formats_in(to), record_path(record), read_record(record)
+        formats, path, audit = formats_in(to), record_path(record), read_record(record)
     folder = out or (path.parent if path.name == RECORD_FILE else Path("reports") / path.stem)
     in_place = (folder / RECORD_FILE).exists() and path.samefile(folder / RECORD_FILE)
     if no_responses and in_place and not audit.responses_left_out:
         cause = "A report without responses cannot share a folder with the record that has them."
         raise InputError(Problem(cause, "Choose another folder with `--out`."))
-    with output.progress() as progress, reports.holding(folder, within, progress):
+    with output.progress() as progress, holding(folder, within, progress):
         if in_place:  # an audit may have replaced it while this run waited
             audit = read_record(path)
-        written = reports.write_report(
+        written = write_report(
             without_responses(audit) if no_responses else audit,
             folder,
             [name for name in formats if not (in_place and name == "json")],

@@ -1,5 +1,7 @@
 """The registry of output formats, from which `--to`, its help and the files' names follow."""
 
+import hashlib
+import re
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -10,19 +12,44 @@ if TYPE_CHECKING:
 
 # Every page carries this, so that a later audit knows which files it may replace.
 GENERATOR = "validity-argument"
+UNSEALED = f"Written by {GENERATOR}, seal {'0' * 16}"
+_SEAL = re.compile(f"Written by {GENERATOR}, seal ([0-9a-f]{{16}})".encode())
+
+
+def sealed(content: bytes) -> bytes:
+    """With its own hash in place of `UNSEALED`, which it holds in a comment, so an edit shows."""
+    mark = UNSEALED.encode()
+    return content.replace(mark, mark[:-16] + _digest(content), 1)
+
+
+def _digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest()[:16].encode()
 
 
 class Format(NamedTuple):
     place: str  # its file or folder, within a report's folder
     writer: str  # a module of `writers`, whose `write` gives the file, or the folder's by name
     # A pattern for where the file names its maker. A user's own may well mention us.
-    mark: str = f"Written by {GENERATOR}"
+    # With none, the file is `sealed`, and is ours only while it is just as we wrote it.
+    mark: str | None = None
+    beside: tuple[str, ...] = ()  # further places. Then `write` names each file by its whole path
+
+    @property
+    def places(self) -> tuple[str, ...]:
+        return self.place, *self.beside
+
+    def made(self, content: bytes) -> bool:
+        if self.mark:
+            return bool(re.search(self.mark.encode(), content))
+        seal = _SEAL.search(content)
+        return bool(seal and seal[1] == _digest(_SEAL.sub(UNSEALED.encode(), content, 1)))
 
     def files(self, document: "Document", font_dirs: Sequence[Path]) -> dict[str, str | bytes]:
         writer = import_module(f"validity.report.writers.{self.writer}")
         written = writer.write(document, font_dirs)
         if isinstance(written, dict):
-            return {f"{self.place}/{name}": content for name, content in written.items()}
+            within = "" if self.beside else f"{self.place}/"
+            return {within + name: content for name, content in written.items()}
         return {self.place: written}
 
 
@@ -34,7 +61,8 @@ FORMATS = {
     "svg": Format("figures", "svg_figures"),
     "csv": Format("tables", "csv_tables"),
 }
-PLACES = {format.place for format in FORMATS.values()}
+USUAL_FORMATS = ("html", "md", "json")
+PLACES = {place for format in FORMATS.values() for place in format.places}
 
 
 def can_draw_graph() -> bool:

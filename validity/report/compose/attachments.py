@@ -8,6 +8,11 @@ from validity.report.document import Attachment, Column, TableBlock
 from validity.report.formats import can_draw_graph
 from validity.report.text import plain
 
+_TITLES = {
+    "scores": "Scores",
+    "claims": "Claims and their verdicts",
+    "findings": "Findings and their figures",
+}
 _OF_A_CLAIM = ("id", "stage", "says", "inference", "verdict", "holds_up_to")
 _OF_A_FINDING = (
     *("id", "kind", "check", "verdict", "counts", "statistic", "estimate", "low", "high"),
@@ -22,15 +27,8 @@ def attachments(audit: Audit) -> Iterator[Attachment]:
         figure = scores.scores_figure(data, scores.scores_in(audit, data))
         yield Attachment(f"scores.{data.name}", f"Scores on {data.name}", figure)
         yield from (Attachment(t.file, plain(t.title), t) for t in suite.tables(data))
-    claims = [
-        {name: getattr(claim, name) for name in _OF_A_CLAIM}
-        | {"reservations": len(claim.reservations)}
-        for claim in audit.claims
-    ]
-    found = [{name: getattr(f, name) for name in _OF_A_FINDING} for f in findings_of(audit)]
-    yield from _listed("scores", "Scores", [score.model_dump() for score in audit.scores])
-    yield from _listed("claims", "Claims and their verdicts", claims)
-    yield from _listed("findings", "Findings and their figures", found)
+    for name, rows in listings(audit).items():
+        yield from _listed(name, _TITLES[name], rows)
     for f in findings_of(audit):
         if strip := findings.strip_of(f):
             title = f"The {f.statistic or 'estimate'}, against its threshold"
@@ -42,6 +40,28 @@ def attachments(audit: Audit) -> Iterator[Attachment]:
             part = f" (the first {len(table.rows):,} of {len(table.rows) + table.omitted:,} rows)"
             title = f.captions[name].title + (part if table.omitted else "")
             yield Attachment(table.file, title, table, f.id)
+
+
+def listings(audit: Audit) -> dict[str, list[dict[str, Cell]]]:
+    """A row for each score, claim and finding."""
+    data = {data.name: data for data in audit.data}
+    homes = {finding.id: claim.id for claim in audit.claims for finding in claim.findings}
+    return {
+        "scores": [
+            score.model_dump()
+            | {"unit": data[score.data].unit, "scoring": data[score.data].scoring or "mean"}
+            for score in audit.scores
+        ],
+        "claims": [
+            {name: getattr(claim, name) for name in _OF_A_CLAIM}
+            | {"reservations": len(claim.reservations)}
+            for claim in audit.claims
+        ],
+        "findings": [
+            {name: getattr(f, name) for name in _OF_A_FINDING} | {"claim": homes.get(f.id)}
+            for f in findings_of(audit)
+        ],
+    }
 
 
 def _listed(name: str, title: str, rows: Sequence[Mapping[str, Cell]]) -> Iterator[Attachment]:
