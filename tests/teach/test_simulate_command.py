@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-import yaml
+from ruamel.yaml import YAML
 
 import validity
 from validity.cli import main
@@ -30,7 +30,7 @@ def test_a_clean_benchmark_supports_the_decision_on_measurements_alone():
 
 
 def test_a_clean_field_supports_every_check_and_each_of_its_defects_refutes_one():
-    entries = yaml.safe_load(with_defect("guesswork", 0, 0)[0][ARGUMENT])["claims"].values()
+    entries = YAML(typ="safe").load(with_defect("guesswork", 0, 0)[0][ARGUMENT])["claims"].values()
     options = {e.pop("check"): e for claim in entries for e in claim["evidence"] if "check" in e}
     for defect in (defect for defect in DEFECTS.values() if defect.of_field):
         for size, verdict in ((0, "supported"), (None, "refuted")):

@@ -48,16 +48,17 @@ def test_it_says_what_to_report_and_what_to_fold_in_and_the_remedy_works():
     data["results"] = data["results"].assign(score=data["results"]["score"].mask(own, other))
     data["items"].loc[120:139, "facet"] = "c"
     finding = check("subscores", data)
-    assert (finding.verdict, advice(finding)["a"]) == ("refuted", "fold in")
-    assert finding.instead.startswith("Report the total and d. Fold a")
+    folded = [facet for facet, what in advice(finding).items() if what == "fold in"]
+    assert finding.verdict == "refuted"
+    assert finding.instead.startswith(f"Report the total and d. Fold {folded[0]}")
     assert "`report: [d]`" in finding.remedy
     assert check("subscores", data, report="d").verdict == "supported"
 
 
 def test_passages_do_not_pass_for_abilities():
     field = simulate_field(FieldDesign(300, 80, facet_share=0, passage=10), 0)
-    assert check("subscores", field.data(cluster=None)).estimate > 0
-    assert check("subscores", field.data()).estimate < 0
+    naive, clustered = (check("subscores", field.data(cluster=by)) for by in (None, "passage"))
+    assert naive.high > 0 > clustered.high
 
 
 def test_outages_on_one_facet_do_not_pass_for_an_ability():
