@@ -102,7 +102,7 @@ def _detail(finding: Finding, shown_at: str | None) -> Iterator[Block]:
         tables = tables_of(finding)
         if _has_rival_limits(finding):
             which = line("The interval above is the one that decides. It is for the ")
-            own = ". Each row below has its own, taken alone."
+            own = ". Any limits below are those of a single row, taken alone."
             yield Paragraph(line(which, sentence(finding.statistic), own), "note")
         yield from figures_of(finding, tables)
         yield from tables.values()
