@@ -188,6 +188,19 @@ def test_a_column_is_a_rule_only_where_the_agreed_one_is_there_too(held):
         assert [change.turns for change in audit.agreed.changes] == turns
 
 
+def test_a_scale_that_is_first_given_afterwards_is_a_rule_where_it_reweighs_a_metric(held):
+    weights = {"check": "aggregation", "weights": {"score": 0.4, "cost": 0.6}}
+    claim = {"stage": "decision", "says": "Buy the best.", "rule": "best", "evidence": [weights]}
+    cost = {"cost": {"higher_is_better": False}}
+    agreed = edited(("claims.buy", claim), ("data.main.metrics", cost))
+    held(agreed=agreed)
+    frame = results().assign(cost=lambda f: 1 + 4 * (f.system == "A") + f.index % 2 / 10)
+    for top, turns in ((6, []), (1000, [True])):
+        now = edited(("data.main.metrics.cost.scale", [0, top]), argument=agreed)
+        audit = validity.audit(now, data={"main": frame}, agreed="agreed.json")
+        assert [change.turns for change in audit.agreed.changes] == turns
+
+
 def test_stakes_given_as_a_flag_count(held):
     audit = held(agreed=edited(("use.stakes", "high")), stakes="low")
     assert audit.agreed.changes[0].summary == "The stakes were lowered from high to low."

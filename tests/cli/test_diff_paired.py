@@ -74,6 +74,12 @@ def test_blanking_the_items_that_got_worse_does_not_make_it_the_same(paired):
     old, new = flipping(down=50)
     done = paired(old, new.assign(score=new["score"].mask(new.index < 50)))
     assert (done.found["verdict"], done.found["unknown"]) == ("inconclusive", 50)
+    assert "within the margin, but that is not enough" in done.text
+
+
+def test_one_plain_run_is_paired_with_several_runs_and_variants(paired):
+    old = simulated({"A": 1}, items=100, runs=3, variant=["original", "reworded"])
+    assert paired(old, simulated({"A": 1}, items=100)).found["verdict"] == "supported"
 
 
 def test_items_that_one_audit_lacks_are_counted(paired):

@@ -73,12 +73,12 @@ def command(
         found: dict[str, Any] = {"changes": changes} | ({"paired": pairings} if paired else {})
         output.print_json({key: list(map(asdict, parts)) for key, parts in found.items()})
     elif paired:
-        _show_pairings(pairings, sum(change.eases for change in changes))
+        _show_pairings(pairings)
     else:
         _show(changes)
 
 
-def _show_pairings(pairings: Sequence["Pairing"], easing: int) -> None:
+def _show_pairings(pairings: Sequence["Pairing"]) -> None:
     from validity.engine.review import paired_text as text
     from validity.report.writers.terminal import Screen
 
@@ -88,12 +88,7 @@ def _show_pairings(pairings: Sequence["Pairing"], easing: int) -> None:
         for line in text.sentences(found):
             screen.hang(screen.text("-"), screen.text(line))
         screen.say()
-    eased = f" Of those, {easing} may make a claim easier to pass." if easing else ""
-    screen.say(
-        f"--json lists every item that flipped. Without --paired, diff lists the changes to the "
-        f"argument and its verdicts.{eased}",
-        style="dim",
-    )
+    screen.say("--json lists every item that flipped, and the other changes.", style="dim")
 
 
 def _show(changes: Sequence["Change"]) -> None:

@@ -1,6 +1,7 @@
 """validity size"""
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -33,6 +34,7 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print the advice as JSON.")] = False,
 ) -> None:
     """Say how large a study must be, from guesses or from a pilot."""
+    from validity.argument.document import is_argument
     from validity.engine.size.advice import advise
     from validity.engine.size.guesses import guessed
     from validity.engine.size.pilot import piloted
@@ -47,7 +49,7 @@ def command(
         progress("Simulating studies")
         if pilot:
             _refuse([*given_in(guesses), *["systems"] * (systems is not None)], _MEASURED)
-            scope = _pilot(pilot, data)
+            scope = (_argued if any(map(is_argument, pilot)) else _pilot)(pilot, data)
             prospects = [p for one in _targets(targets, piloted=True) for p in piloted(one, scope)]
         else:
             guess = _guess(targets, guesses, data, systems)
@@ -126,6 +128,32 @@ def _pilot(paths: Sequence[Path], data: DataFlags) -> "Scope":
     keys = data.keys(paths, as_score=False)
     dataset, _ = load_bare(validate(DataSpec, keys))
     return Scope.of(dataset, None if "log_metric" in keys else data.metric)
+
+
+def _argued(paths: Sequence[Path], data: DataFlags) -> "Scope":
+    """The argument's first data set, on the systems that it is about."""
+    from validity.argument.document import read_document
+    from validity.data.planned import Planned
+    from validity.data.scope import Scope
+    from validity.engine.audit.reading import Run, read
+    from validity.engine.audit.scopes import about_filter
+
+    if paths[1:] or replace(data, metric=None):
+        cause = "An argument names its own results, and their keys."
+        raise InputError(Problem(cause, "Give it alone, or name the pilot's table in its place."))
+    document = read_document(paths[0])
+    with document.locating():
+        reading = read(document, Run())
+        if reading.problems:
+            raise InputError(*reading.problems)
+    dataset = reading.datasets[reading.argument.default_data]
+    if isinstance(dataset, Planned):
+        mend = (
+            f"`{shlex.join(['validity', 'audit', paths[0].as_posix()])}` gives its study plan, "
+            "with a size. For your own guesses leave out the file, or name a pilot's table."
+        )
+        raise InputError(Problem("This argument has no results yet.", mend, document.name))
+    return Scope.of(dataset, data.metric, about_filter(reading.argument.about))
 
 
 def _terms(flags: TermFlags, items: int | None) -> "Terms":

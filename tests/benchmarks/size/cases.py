@@ -4,7 +4,7 @@ import numpy as np
 
 import validity
 from tests.benchmarks.size.worlds import World
-from tests.support import scope_of
+from tests.support import argue, scope_of
 from validity.engine.size.advice import Costs, Terms, advise
 from validity.engine.size.guesses import Guess, guessed
 from validity.engine.size.pilot import piloted
@@ -19,6 +19,7 @@ class Case:
     world: World
     terms: Terms = field(default_factory=Terms)
     pilot: tuple[int, ...] = ()  # its items, runs, graders and labels. Or else right guesses
+    by_rule: bool = False  # no leader is named, and the rule must choose the true one
 
     def advised(self, random):
         if not self.pilot:
@@ -28,6 +29,9 @@ class Case:
 
     def succeeds(self, random, design):
         data = self.world.data(random, design.items, design.runs, design.graders, design.labels)
+        if self.by_rule:
+            claim = {"stage": "decision", "rule": "best"}
+            return argue({"c": claim}, data["results"]).claim("c").choose == "A"
         amount = self.target.amount
         name, options = {
             "lead": ("comparison", {"better": "A"}),
@@ -62,6 +66,7 @@ _PAIR = World((0.7, 0.6), item=0.5)
 CASES = {
     "guessed lead, 3 systems": Case(_lead(0.05), World((0.7, 0.65, 0.65))),
     "guessed lead, 10 systems that agree": Case(_lead(0.1), World((0.7, *[0.6] * 9), item=0.6)),
+    "guessed lead, rule: best": Case(_lead(0.15), World((0.8, 0.65, 0.65)), by_rule=True),
     "guessed lead, few items": Case(_lead(0.4), World((0.9, 0.5))),
     "guessed lead, 2 runs": Case(_lead(0.08), _RERUN, Terms(runs=2)),
     "guessed lead, cheapest runs": Case(_lead(0.08), _RERUN, Terms(costs=Costs(5, 0.2))),
@@ -77,6 +82,9 @@ CASES = {
     "guessed margin, graded": Case(Target("margin", 0.03), World((0.7,), graded=True)),
     "piloted lead, 3 systems": Case(_lead(0.07), World((0.7, 0.63, 0.63), item=0.6), pilot=(100,)),
     "piloted lead, 30 items": Case(_lead(0.1), World((0.8, 0.7), item=0.6), pilot=(30,)),
+    "piloted lead, as large as the pilot's": Case(
+        _lead(None), World((0.75, 0.6), item=0.5), pilot=(200,)
+    ),
     "piloted lead, more runs": Case(_lead(0.08), _RERUN, Terms(runs=5), pilot=(100, 2)),
     "piloted lead, more graders": Case(_lead(0.05), _GRADED, Terms(graders=5), pilot=(60, 1, 2)),
     "piloted lead, items in groups": Case(

@@ -16,7 +16,7 @@ from validity.engine.review import agreed_text as text
 from validity.engine.review.agreed_record import check_same_argument
 from validity.engine.review.changes import moved
 from validity.engine.review.edits import Edit, Versions
-from validity.engine.review.rules import eases, kind_of, may_only_read
+from validity.engine.review.rules import eases, kind_of, may_only_describe, may_only_read
 from validity.problems import InputError
 from validity.record import Agreed, AgreedRecord, Audit, Claim, RuleChange, Verdict, findings_of
 
@@ -76,7 +76,7 @@ class _Trials:
 
 def _held_to(agreed: AgreedRecord, trials: _Trials) -> Audit:
     audit, edits = trials.audit, trials.versions.edits()
-    rules = [e for e in edits if kind_of(e) and (not may_only_read(e) or trials.without([e]))]
+    rules = [edit for edit in edits if kind_of(edit) and _is_rule(edit, trials)]
     changes = [_change(edit, rules, trials) for edit in rules]
     reservations = [(change.helps, text.reservation(change, agreed.date)) for change in changes]
     then = trials.without(rules)
@@ -93,6 +93,19 @@ def _held_to(agreed: AgreedRecord, trials: _Trials) -> Audit:
         for claim in audit.claims
     ]
     return audit.model_copy(update={"claims": claims, "agreed": record})
+
+
+def _is_rule(edit: Edit, trials: _Trials) -> bool:
+    if may_only_read(edit):
+        return trials.without([edit]) is not None
+    if not may_only_describe(edit):
+        return True
+    return any(
+        was.inference is not Verdict.UNTESTED
+        and _outcome(was, was.inference) != _outcome(now, now.inference)
+        for was in _turned(trials.audit, trials.without([edit]))
+        for now in [trials.audit.claim(was.id)]
+    )
 
 
 def _change(edit: Edit, rules: Sequence[Edit], trials: _Trials) -> RuleChange:
@@ -130,14 +143,14 @@ def _turned(audit: Audit, other: Audit | None) -> list[Claim]:
 
     def differs(was: Claim, claim: Claim) -> bool:
         cleared = was.verdict is Verdict.SUPPORTED and was.reservations and not claim.reservations
-        return bool(cleared) or _outcome(was) != _outcome(claim)
+        return bool(cleared) or _outcome(was, was.verdict) != _outcome(claim, claim.verdict)
 
     return [c for c in (other.claims if other else []) if c.id in now and differs(c, now[c.id])]
 
 
-def _outcome(claim: Claim) -> object:
-    kept = claim.choose, set(claim.shortlist or ())
-    return claim.verdict, kept if claim.verdict is Verdict.SUPPORTED else None
+def _outcome(claim: Claim, verdict: Verdict) -> object:
+    chosen = claim.choose if verdict is Verdict.SUPPORTED else None
+    return verdict, chosen, set(claim.shortlist or ())
 
 
 def _helped(audit: Audit, other: Audit | None) -> list[str]:

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from validity.engine.review.edits import FIRST, Edit
-from validity.problems import Problem, listed
+from validity.problems import Problem, counted, listed
 from validity.record import AgreedRecord, Audit, Claim, RuleChange, RuleKind, Verdict, status_of
 
 NEEDS_AN_ARGUMENT = Problem(
@@ -101,10 +101,13 @@ def _would(claims: Sequence[Claim]) -> str:
         if claim.stage == "decision" and claim.choose and claim.verdict is Verdict.SUPPORTED:
             reserved = " with reservations" * bool(claim.reservations)
             return f"`{claim.id}` would choose {claim.choose}{reserved}"
-        return f"`{claim.id}` would be {status_of(claim).replace(',', '')}"
+        kept = f", with {listed(claim.shortlist, 3)} on its shortlist" if claim.shortlist else ""
+        return f"`{claim.id}` would be {status_of(claim).replace(',', '')}{kept}"
 
     telling = sorted(claims, key=lambda c: (c.stage != "decision", c.verdict is Verdict.BLOCKED))
-    return listed(map(would, telling), 2)
+    rest = len(telling[2:])
+    more = [f"{counted(rest, 'more claim')} would differ"] if rest else []
+    return "; ".join([*map(would, telling[:2]), *more])
 
 
 _ROWS = ("about", "where", "than")
@@ -119,6 +122,7 @@ _NAMES = {
     "margin": "The margin",
     "choose": "The chosen system",
     "attested": "The attestation",
+    "rule": "The rule",
 }
 
 

@@ -109,6 +109,7 @@ def _pairing(before: Scope, after: Scope, audit: Audit) -> Pairing:
     assessment = Assessment(CHECK, options, both, measured, audit.margin)
     verdict = assessment.verdict(audit.stakes) if both.scale else Verdict.UNTESTED
     low, high = sorted(both.sign * limit for limit in (lead.low, lead.high))
+    doubted = margin and verdict is not Verdict.SUPPORTED and max(-low, high) <= margin
     scored = ~np.isnan(both.matrix).any(axis=0)
     on_both = both.narrowed(Filter("item", frozenset(np.array(both.items)[scored].tolist())))
     new, old = scores_of(on_both).estimate
@@ -132,6 +133,7 @@ def _pairing(before: Scope, after: Scope, audit: Audit) -> Pairing:
         approximate=lead.approximate,
         margin=margin,
         verdict=verdict,
+        doubt=assessment.summary(audit.stakes) if doubted else None,
         flipped=_flipped(on_both),
         turnover=_turnover(on_both),
     )

@@ -62,10 +62,9 @@ def sentences(found: Pairing) -> Iterator[str]:
         if count:
             yield f"Left out: {counted(count, 'item')} that only the {which} audit has."
     if found.unknown:
-        yield (
-            f"{counted(found.unknown, 'result')} failed or went unscored. The score counts as the "
-            "same only if it would be whatever those were."
-        )
+        yield f"{counted(found.unknown, 'result')} failed or went unscored."
+    if found.doubt:
+        yield f"The interval lies within the margin, but that is not enough. {found.doubt}"
 
 
 def _flips(found: Pairing) -> Iterator[str]:

@@ -42,5 +42,6 @@ class Pairing:
     approximate: bool
     margin: float | None
     verdict: Verdict  # on "the change is less than the margin"
+    doubt: str | None  # why that is not supported, where the interval alone would do
     flipped: list[Flip] | None  # None where an item has no score of its own, or no scale
     turnover: Turnover | None

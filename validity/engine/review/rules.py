@@ -39,7 +39,7 @@ def kind_of(edit: Edit) -> RuleKind | None:
 
 def _of_data(keys: list[Any], edit: Edit) -> RuleKind | None:
     match keys:
-        case ["results"] if set(edit.new or []) < set(edit.old or []):
+        case ["results"] if set(map(str, edit.new or [])) < set(map(str, edit.old or [])):
             return "scope"
         case [key] if key in _WHEREABOUTS or key == "sampling":
             return None
@@ -47,9 +47,6 @@ def _of_data(keys: list[Any], edit: Edit) -> RuleKind | None:
             return None
         case ["metrics", "score", "higher_is_better"]:
             return None if False not in (edit.old, edit.new) else "data"
-        # These have no default. To give one for the first time is to say how the table is read.
-        case ["metrics", _, "scale" | "higher_is_better"] if edit.old is None:
-            return None
         case ["weights"]:
             return "weight"
         case ["where" | "reference_variant"]:
@@ -90,6 +87,14 @@ def may_only_read(edit: Edit) -> bool:
     match edit.path:
         case ("data", _, "columns" | "design" | "log_metric", *_) | ("data", _, _, _, "values"):
             return edit.old is None
+    return False
+
+
+def may_only_describe(edit: Edit) -> bool:
+    """Such a key is no rule unless it overturns a verdict, as a scale can by weighing a metric."""
+    match edit.path:
+        case ("data", _, "metrics", _, "scale" | "higher_is_better"):
+            return edit.old is None and edit.path[3:] != ("score", "higher_is_better")
     return False
 
 

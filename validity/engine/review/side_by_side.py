@@ -20,10 +20,13 @@ def side_by_side(before: Scope, after: Scope, items: Collection[str]) -> Scope:
     """Under the earlier one's clusters, weights and reading of statuses."""
     old, sides = before.dataset, (before, after)
     parts = [_rows(side, items) for side in sides]
-    design = list(dict.fromkeys(name for side in sides for name in side.dataset.design))
+    # A condition that tells only the two audits apart is no result that either of them lacks.
+    design = list(dict.fromkeys(n for s in sides for n in s.dataset.design if s.rows.varies(n)))
     kept = [name for name in {**parts[0], **parts[1]} if name in design or _in_all(parts, name)]
     columns = {name: _joined(parts, name) for name in kept}
     columns["system"] = stacked([constant(OLD, len(parts[0])), constant(NEW, len(parts[1]))])
+    if not any(side.rows.varies("variant") for side in sides):
+        columns["variant"] = constant("", sum(map(len, parts)))
     places = pd.Index(before.items).get_indexer(columns["item"].categories)[columns["item"].codes]
     grouping = [old.spec.cluster, old.spec.weights and old.spec.weights.by]
     groups = {column_key(name): used(before.item_labels(name)[places]) for name in grouping if name}

@@ -1,8 +1,10 @@
 """The words of advice on a study's size."""
 
 import math
+import shlex
 from collections.abc import Sequence
 
+from validity.data.pasting import flow
 from validity.engine.size.targets import MOST_SYSTEMS, Prospect, Target, unit_of
 from validity.problems import Problem, counted, listed
 from validity.record import Unit, amount, figure
@@ -44,11 +46,11 @@ NO_ITEMS = Problem(
 NO_LABELS = Problem(
     "Nothing in this study rests on people's labels.",
     "Guess how often the judge agrees with them (`--judge-agreement 0.9`), or name a pilot with "
-    "some, and `--scoring corrected`.",
+    "some, and `--scoring '{method: corrected, against: COLUMN}'`.",
 )
 LABELS_KEEP_THEIR_SHARE = Problem(
     "This pilot cannot tell what another share of labels would do.",
-    "Leave out `--labels`, or give `--scoring corrected` and a scale, with no clusters or weights.",
+    "Leave out `--labels`, or score by `corrected` on a scale, with no clusters or weights.",
 )
 AGREEMENT_NEEDS_PASSES = Problem(
     "`--judge-agreement` is for answers that pass or fail.",
@@ -230,17 +232,21 @@ def on_labels(shows: str) -> str:
     return f"{shows} by people's labels too"
 
 
+def _correcting(column: str) -> str:
+    return f"`--scoring {shlex.quote(flow({'method': 'corrected', 'against': column}))}`"
+
+
 def held_to_labels(column: str) -> str:
     return (
-        f"An audit holds this to people's labels (`{column}`) as well. `--scoring corrected` makes "
-        "better use of them."
+        f"An audit holds this to people's labels (`{column}`) as well. To make better use of them, "
+        f"give {_correcting(column)}."
     )
 
 
 def labels_left_out(column: str) -> str:
     return (
         f"An audit also holds this to people's labels (`{column}`), which this size does not allow "
-        "for. To size those, give `--scoring corrected`."
+        f"for. To size those, give {_correcting(column)}."
     )
 
 

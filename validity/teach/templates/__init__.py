@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from validity.teach.layout import Tables, laid_out
-from validity.teach.templates.evidence import COLUMNS, EVIDENCE
+from validity.teach.templates.evidence import COLUMNS, EVIDENCE, LATER
 
 GITATTRIBUTES = (
     "# Records hold the hash of every input, so Git must not change line endings.\n* -text\n"
@@ -21,7 +21,9 @@ def workspace(template: str, seed: int = 0) -> dict[Path, str]:
     """Contents by relative path."""
     tables, argument = EVIDENCE[template](seed), argument_of(template)
     text = _filled(f"{template}.yaml", today=date.today().isoformat())
-    readme = _filled("README.md", argument=argument.as_posix(), columns=_columns(tables))
+    names = {"argument": argument.as_posix(), "template": template}
+    steps = _filled("steps.md", later=LATER[template], **names) if template in LATER else ""
+    readme = _filled("README.md", columns=_columns(tables), steps=steps, **names)
     return {Path("README.md"): readme, **laid_out({argument: text}, tables)}
 
 
@@ -33,5 +35,6 @@ def _columns(tables: Tables) -> str:
     return "\n".join(
         f"| `{name}.csv` | `{column}` | {COLUMNS[column]} |"
         for name, table in tables.items()
+        if "/" not in name
         for column in table.columns
     )

@@ -30,12 +30,16 @@ COLUMNS = {
     "safety_training": "`kept` or `removed`. Blank where it is not known.",
 }
 _CONTROL = "constant answer"
+# The templates that begin before the data, and what each calls a later run on the same items.
+LATER = {"publication": "rerun", "procurement": "delivered"}
 
 
 def publication(seed: int) -> Tables:
     facets = ("deduction", "arithmetic", "spatial", "causal")
     design = Design((0.78, 0.64, 0.5, 0.36), items=800, runs=3, facets=facets)
-    return _leaderboard(simulate(design.but(variants=("reworded",), judge_error=0.01), seed))
+    design = design.but(judge_error=0.01)
+    tables = _leaderboard(simulate(design.but(variants=("reworded",)), seed))
+    return {**tables, **_before_and_after(design, seed, LATER["publication"])}
 
 
 def procurement(seed: int) -> Tables:
@@ -46,7 +50,8 @@ def procurement(seed: int) -> Tables:
     results = tables["results"]
     usual = results["system"].map({"A": 4.0, "B": 5.0, "C": 3.5, _CONTROL: 0.1})
     cost = usual * benchmark.stream("cost").uniform(0.5, 1.5, len(results))
-    return {**tables, "results": results.assign(cost=cost.round(1))}
+    stages = _before_and_after(design, seed, LATER["procurement"])
+    return {**tables, "results": results.assign(cost=cost.round(1)), **stages}
 
 
 def safety(seed: int) -> Tables:
@@ -77,6 +82,16 @@ def _leaderboard(benchmark: Benchmark) -> Tables:
         "results": results,
         "items": benchmark.items.assign(review=_reviewed(benchmark, 0.25)),
         "systems": scores.round(3).rename("reported").reset_index().assign(temperature=0.7),
+    }
+
+
+def _before_and_after(design: Design, seed: int, later: str) -> Tables:
+    """A small pilot on other items, and the best system run once more on the same ones."""
+    pilot = simulate(design.but(items=100, runs=2), seed + 1).results
+    again = simulate(design.but(runs=1), seed).results
+    return {
+        "pilot/results": pilot[["system", "item", "run", "score"]],
+        f"{later}/results": again.loc[again["system"] == "A", ["system", "item", "score"]],
     }
 
 

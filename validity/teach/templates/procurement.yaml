@@ -1,6 +1,7 @@
 # For a buyer: does the evidence justify this contract?
 # The data are simulated. Change the parts marked EDIT. `validity explain NAME` describes any check.
-# Fix the mix, the weights and the limits before the bids are scored, and keep a dated copy.
+# Write it before any bid is scored: it names no bidder. With no results it audits as a study plan,
+# and `--agreed` later holds the real audit to that plan. README.md has the steps.
 format: 1
 title: "Simulated data: which assistant should we buy for customer support?"  # EDIT
 # author: Your team
@@ -19,6 +20,7 @@ construct:
 data_dir: ../evidence
 data:
   main:  # EDIT
+    planned: true  # until results.csv has rows, the report is the plan of the trial
     results: results.csv
     items: items.csv
     systems: systems.csv
@@ -86,14 +88,14 @@ claims:
 
   award:
     stage: decision
-    says: Award the contract to A.  # EDIT, with `choose`
-    choose: A
+    says: Award the contract to the bidder that meets every minimum and leads the rest.
+    rule: best  # or `shortlist`, to keep every bidder that cannot be ruled out
     warrant: The contract goes to the best bid on the stated weights, if it meets every minimum.
     rests_on: [carries-over]
     evidence:
-      - check: requirement  # the best of a poor field may not be good enough
+      - check: requirement  # each screens every bidder: the best may not be good enough
         at_least: 0.8  # EDIT
-      - check: aggregation  # would it still win on slightly different weights?
+      - check: aggregation  # what leading means. The lead must outlast slightly other weights
         weights: {score: 0.7, cost: 0.3}  # EDIT
       - check: requirement
         answers: cost
@@ -103,25 +105,25 @@ claims:
         by: variant
       # No score speaks to these two. Each takes a study of its own.
       - answers: security
-        assumes: A security review found that A resists injected instructions and keeps data safe.
+        assumes: A security review found that the winner resists injection and keeps data safe.
         # attested: {by: Your name, date: $today, source: Where a reader can check it}
       - answers: endurance
-        assumes: In a long pilot, A kept working and recovered from errors in its tools.
+        assumes: In a long trial, the winner kept working and recovered from errors in its tools.
         # attested: {by: Your name, date: $today, source: Where a reader can check it}
     # Record what bidders object. One without a `reply` keeps the claim open.
     # rebuttals:
     #   - says: Our assistant ran during an outage.
-    #     by: The vendor of B
+    #     by: A bidder
     #     reply: The status of every run was recorded, and none broke.
 
-  # Models change under a contract. Give this attestation an `expires` date, to force a review.
+  # Models change under a contract. On delivery, run the trial's items again, and compare by
+  # `validity diff --paired`. Give this attestation an `expires` date, to force a review.
   in-use:
     stage: consequence
-    says: If A went wrong in use, we would notice and could step in.  # EDIT
-    about: A
+    says: If the winner went wrong in use, we would notice and could step in.
     warrant: A trial speaks for the day it was run. Only watching the service speaks for later.
     rests_on: [award]
     evidence:
       - answers: monitoring
-        assumes: A named owner reviews a sample of answers each week, and can switch A off.
+        assumes: A named owner reviews a sample of answers each week, and can switch it off.
         # attested: {by: Your name, date: $today, source: Where a reader can check it}

@@ -1,5 +1,7 @@
 # For the authors of a benchmark: what may the paper say?
 # The data are simulated. Change the parts marked EDIT. `validity explain NAME` describes any check.
+# Write it before you run the models. With no results it audits as a study plan, and `--agreed`
+# later shows a reviewer that the claims came first. README.md has the steps.
 format: 1
 title: "Simulated data: what may we publish about our reasoning benchmark?"  # EDIT
 # author: Your team
@@ -18,6 +20,7 @@ construct:
 data_dir: ../evidence
 data:
   main:  # EDIT
+    planned: true  # until results.csv has rows, the report is the plan of the study
     results: results.csv
     items: items.csv
     systems: systems.csv
@@ -88,7 +91,7 @@ claims:
     rests_on: [measures, order]
     evidence:
       - check: comparison
-        better: A  # EDIT
+        better: A  # EDIT. The model that you expect to lead, named before the results
     # Record what reviewers object. One without a `reply` keeps the claim open.
     # rebuttals:
     #   - says: The prompt was tuned on A.
