@@ -12,6 +12,7 @@ import pandas as pd
 from scipy import stats
 
 import validity
+from tests.benchmarks.speed.battles import battles
 from tests.benchmarks.speed.irt import irt
 from tests.benchmarks.speed.measure import at_most, call, faster, process
 from tests.benchmarks.speed.scorings import bleu, classes
@@ -200,4 +201,4 @@ def small(folder):
 
 
 LINES = {line.__name__: line for line in (large, screening, gstudy, ranking, diversity, irt, small)}
-LINES |= {line.__name__: line for line in (bleu, classes)}
+LINES |= {line.__name__: line for line in (battles, bleu, classes)}

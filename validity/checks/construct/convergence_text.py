@@ -71,7 +71,8 @@ def _agreement(result: Found[Facts]) -> str:
     said += (
         f" With nothing held fixed, {f'that with {facts.names[at]}' if count > 1 else 'it'} is "
         f"{figure(facts.plain.estimate[at], 'number')}: "
-        f"{_ENOUGH.get(result.also['plain'], 'not clearly enough')} for two measures of one ability."
+        f"{_ENOUGH.get(result.also['plain'], 'not clearly enough')} for two measures of one "
+        "ability."
     )
     if facts.lacking:
         lacks = listed(result.options.beyond, conjunction="or")
@@ -166,8 +167,8 @@ WORDS = Words(
     statistic="smallest rank correlation with a measure of the same ability",
     method=f"{METHOD} Each correlation with a `same` column must also clearly exceed the size of "
     "each with a `different` one, on the systems that have all three, by Zou's interval. With "
-    "`beyond`, these are partial correlations of the ranks, which must reach 0.3, 0.4 or 0.5 by the "
-    "stakes, while the plain ones must still reach the usual level. A rough measure of what is held "
-    "fixed leaves some of it in, so name the best that there are.",
+    "`beyond`, these are partial correlations of the ranks, which must reach 0.3, 0.4 or 0.5 by "
+    "the stakes, while the plain ones must still reach the usual level. A rough measure of what is "
+    "held fixed leaves some of it in, so name the best that there are.",
     describe=describe,
 )
