@@ -26,7 +26,7 @@ _LOPSIDED = 0.75
 def obstacles(links: Links, systems: list[str]) -> Iterator[Obstacle]:
     """For every system outside the core."""
     names, wins = np.array(systems, dtype=object), links.wins
-    voted = (wins + wins.T).any(axis=1)
+    voted = np.asarray((wins + wins.T).any(axis=1))
     if not voted.all():
         reason = "does not exist, since it has no vote with a verdict"
         yield Obstacle(list(names[~voted]), reason, _mend("Collect votes on", names, ~voted))

@@ -60,7 +60,7 @@ def matched_gaps(results: Floats, focal: Mask, strata: Codes, families: Codes) -
     def centred(each: Floats) -> Floats:
         return np.asarray(seen * (each - family_sums(seen * each, strata)[strata] / peers))
 
-    group = centred(focal[:, None] * 1.0)
+    group = centred(focal[:, None].astype(float))
     weights = np.nan_to_num(ratio(group, (group**2).sum(axis=0)))  # each side's add up to one
     estimate = (weights * values).sum(axis=0)
     residuals = centred(values) - estimate * group
@@ -108,7 +108,7 @@ def mantel_haenszel(
     results: Floats, focal: Mask, strata: Codes, gaps: MatchedGaps
 ) -> MantelHaenszel:
     """The tests allow for families by the design effect and the df of `gaps`."""
-    from statsmodels.stats.contingency_tables import StratifiedTable
+    from statsmodels.stats.contingency_tables import StratifiedTable  # type: ignore[import-untyped]
 
     passed, failed = results == np.fmax.reduce(results), results == np.fmin.reduce(results)
     binary = ((passed ^ failed) | np.isnan(results)).all(axis=0) & (gaps.units > 0)

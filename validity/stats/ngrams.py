@@ -33,4 +33,4 @@ def matches(tokens: Codes, lengths: Codes, reference: Codes, orders: int) -> Flo
 
 def totals(lengths: Codes, orders: int) -> Floats:
     """Texts × orders: the n-grams of each."""
-    return np.maximum(lengths[:, None] - np.arange(orders), 0).astype(float)
+    return np.asarray(np.maximum(lengths[:, None] - np.arange(orders), 0), float)

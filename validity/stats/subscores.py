@@ -50,7 +50,7 @@ class Parcels:
 
     def measured(self, matrix: Floats) -> Mask:
         """Systems × facets: whether there are results in two clusters, as reliability needs."""
-        return self.by_facet((self.sums(1.0 - np.isnan(matrix)) > 0) * 1.0) > 1
+        return self.by_facet((self.sums(1.0 - np.isnan(matrix)) > 0).astype(float)) > 1
 
 
 def _members(groups: Codes) -> sparse.csr_array:
@@ -128,12 +128,12 @@ class Subscores:
 
     def _logs(self, prmse: Floats) -> Floats:
         """Of the share of error that is left, whose spread grows with its size."""
-        return np.log(self._top - prmse)
+        return np.asarray(np.log(self._top - prmse))
 
     def _limits(self, prmse: Floats, alpha: float, growth: float) -> Floats:
         logs = self._logs(prmse)
-        reach = special.stdtrit(self._df * growth, 1 - alpha / 2)
-        reach = np.minimum(reach * np.sqrt(jackknife_variance(logs[1:]) / growth), 50)
+        t = special.stdtrit(self._df * growth, 1 - alpha / 2)
+        reach = np.minimum(t * np.sqrt(jackknife_variance(logs[1:]) / growth), 50)
         limits = (self._top - np.exp([logs[0] + reach, logs[0] - reach])).clip(0, 1)
         return np.where(self._known(growth), limits, [[0.0], [1.0]])
 

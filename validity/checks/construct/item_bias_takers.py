@@ -106,7 +106,7 @@ def measure(scope: Scope, by: str, group: Sequence[str]) -> Measurement[Facts]:
     figures, tests = with_limits("gap", gaps), rows[["odds ratio", "delta", "p", "class"]]
     figures["gap"] = rows["gap"].to_numpy()
     whole = ordered_table(
-        text.ITEMS, facts.order, labelled, figures, dict(tests.items()), most=2000
+        text.ITEMS, facts.order, labelled, figures, {c: tests[c] for c in tests.columns}, most=2000
     )
     labelled = {"item": rows["item"] + (", " + rows["group"] if len(groups) > 1 else "")}
     first = ordered_table(text.gaps_chart(facts), facts.order[:_CHARTED], labelled, figures)
@@ -145,9 +145,10 @@ def _compared(
         low, high = gaps.limits(alpha)
         return width * low, width * high
 
-    columns = {"gap": width * gaps.estimate, "matched": gaps.units >= FEWEST}
+    matched = gaps.units >= FEWEST
+    columns = {"gap": width * gaps.estimate, "matched": matched}
     # Where only some items have too few takers, their wild gaps must not pass for the largest.
-    known = np.nan_to_num(columns["gap"]) * (columns["matched"] | ~columns["matched"].any())
+    known = np.nan_to_num(columns["gap"]) * (matched | ~matched.any())
     tests = {"odds ratio": odds.odds_ratio, "delta": odds.delta, "p": odds.p, "class": odds.classes}
     return Estimates(known, limits), pd.DataFrame(columns | tests)
 

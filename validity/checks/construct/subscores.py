@@ -58,7 +58,7 @@ def measure(scope: Scope, options: SubscoresOptions) -> Measurement[Facts]:
     testable = measured.any(axis=0)
     if not (testable & claimed).any():
         raise text.nothing_to_compare(None if clusters is None else scope.dataset.spec.cluster)
-    kept = measured[:, testable].all(axis=1)
+    kept = np.asarray(measured[:, testable].all(axis=1))
     families, count = compact(families_of(scope)[kept])
     field = int(kept.sum()), count, int((~kept).sum())
     if kept.sum() < 3:

@@ -17,7 +17,7 @@ def outside_measures(scope: Scope) -> list[str]:
     if "system" not in dataset.tables or len(scope.systems) < MIN_SYSTEMS:
         return []
     taken = {"system", "reported", dataset.spec.families}
-    columns = [name for name in dataset.tables["system"].frame if name not in taken]
+    columns = [name for name in dataset.tables["system"].frame.columns if name not in taken]
     numbers = {name: numbers_in(scope.rows, name) for name in columns}
     usable = [name for name, own in numbers.items() if varies(own) and np.isnan(own).mean() < 0.5]
     if not usable:

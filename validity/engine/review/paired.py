@@ -45,7 +45,7 @@ class Request:
 def paired(sets: list[tuple[Dataset, Dataset]], request: Request) -> list[Pairing]:
     earlier = {name for old, _ in sets for name in old.systems}
     named = dict(_renamed(written, earlier) for written in request.systems)
-    for side, names in enumerate((named.keys(), named.values())):
+    for side, names in enumerate((list(named), list(named.values()))):
         known = dict.fromkeys(name for pair in sets for name in pair[side].systems)
         if unknown := [name for name in names if name not in known]:
             cause = text.no_system(unknown[0], later=bool(side))
@@ -105,7 +105,7 @@ def _pairing(before: Scope, after: Scope, audit: Audit) -> Pairing:
     measured = CHECK.run(both, options)
     if isinstance(measured, Untested):
         raise InputError(Problem(text.unfit(before.systems[0], measured.reason), measured.remedy))
-    lead, margin = measured.facts.leads[0], audit.margin * both.width if both.scale else None
+    lead, margin = measured.facts.leads[0], both.width and audit.margin * both.width
     assessment = Assessment(CHECK, options, both, measured, audit.margin)
     verdict = assessment.verdict(audit.stakes) if both.scale else Verdict.UNTESTED
     low, high = sorted(both.sign * limit for limit in (lead.low, lead.high))

@@ -84,7 +84,7 @@ class Field:
             results = np.where(guessed < self.guessed, luck < 0.5, results)
         if design.missing:
             results[self.stream("missing").random(shape) < design.missing] = np.nan
-        return results
+        return np.asarray(results)
 
     @cached_property
     def results(self) -> pd.DataFrame:

@@ -51,7 +51,9 @@ def _on_those_kept(claim: BoundClaim) -> BoundClaim:
     kept = [
         name
         for name in dict.fromkeys(name for names in shortlists for name in names)
-        if all(implies(*_only([name]), own) for own in about_filter(claim.about))
+        if all(
+            implies(Filter("system", frozenset([name])), own) for own in about_filter(claim.about)
+        )
     ]
     if claim.spec.about or claim.spec.choose or not (kept and all(shortlists)):
         return claim
