@@ -105,7 +105,7 @@ def _pairing(before: Scope, after: Scope, audit: Audit) -> Pairing:
     measured = CHECK.run(both, options)
     if isinstance(measured, Untested):
         raise InputError(Problem(text.unfit(before.systems[0], measured.reason), measured.remedy))
-    lead, margin = measured.facts.leads[0], both.width and audit.margin * both.width
+    lead, margin = measured.facts.leads[0], audit.margin * both.width if both.scale else None
     assessment = Assessment(CHECK, options, both, measured, audit.margin)
     verdict = assessment.verdict(audit.stakes) if both.scale else Verdict.UNTESTED
     low, high = sorted(both.sign * limit for limit in (lead.low, lead.high))
