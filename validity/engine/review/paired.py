@@ -108,6 +108,7 @@ def _pairing(before: Scope, after: Scope, audit: Audit) -> Pairing:
     lead, margin = measured.facts.leads[0], audit.margin * both.width if both.scale else None
     assessment = Assessment(CHECK, options, both, measured, audit.margin)
     verdict = assessment.verdict(audit.stakes) if both.scale else Verdict.UNTESTED
+    assert lead.low is not None and lead.high is not None
     low, high = sorted(both.sign * limit for limit in (lead.low, lead.high))
     doubted = margin and verdict is not Verdict.SUPPORTED and max(-low, high) <= margin
     scored = ~np.isnan(both.matrix).any(axis=0)
