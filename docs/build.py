@@ -18,7 +18,7 @@ from validity.record import STAGES, STAKES
 PUBLIC_DATA = Path("../shared/data")
 EXAMPLES = ["small-models", "agent-abilities"]
 CASES = ["terminal-bench", "alpacaeval", "hanna", "truthfulqa-languages", "swe-bench-procurement"]
-CASES += ["nq301", "openllm-math"]
+CASES += ["llmfao", "nq301", "openllm-math"]
 INTRODUCTION = """\
 <!-- Generated from the checks by docs/build.py. -->
 # Threats and checks

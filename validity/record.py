@@ -140,6 +140,7 @@ class Weighting(_Part):
     unit: Unit
     weights: dict[str, float]
     values: dict[str, dict[str, float]]  # system → part → value
+    lower_is_better: bool = False
 
 
 class FindingScope(_Part):
@@ -159,6 +160,7 @@ class Attested(_Part):
     date: date
     source: str | None = None
     source_sha256: str | None = None
+    checklist: list[str] = []  # the items that it answers
 
 
 class Finding(_Part):

@@ -193,7 +193,7 @@ def test_a_scale_that_is_first_given_afterwards_is_a_rule_where_it_reweighs_a_me
     claim = {"stage": "decision", "says": "Buy the best.", "rule": "best", "evidence": [weights]}
     cost = {"cost": {"higher_is_better": False}}
     agreed = edited(("claims.buy", claim), ("data.main.metrics", cost))
-    held(agreed=agreed)
+    Path("agreed.json").write_text(validity.audit(agreed, as_of=DAY).model_dump_json())
     frame = results().assign(cost=lambda f: 1 + 4 * (f.system == "A") + f.index % 2 / 10)
     for top, turns in ((6, []), (1000, [True])):
         now = edited(("data.main.metrics.cost.scale", [0, top]), argument=agreed)

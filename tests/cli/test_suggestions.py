@@ -141,7 +141,6 @@ def test_no_value_of_one_row_is_offered_for_what_is_missing(seed, lacking):
 @pytest.mark.parametrize(
     ("name", "flags"),
     [
-        ("battles.jsonl", []),
         ("class.csv", ["--layout by-system"]),
         ("leaderboard.csv", ["--layout by-system"]),
         (
@@ -151,10 +150,9 @@ def test_no_value_of_one_row_is_offered_for_what_is_missing(seed, lacking):
                 "--mean-of '정확성,완결성,친절도,규정준수' --scale 1,5"
             ],
         ),
-        ("wer.csv", []),
+        ("wer.csv", ["--scoring '{method: ratio, of: edits, to: ref_words}'"]),
         ("bids-as-typed.xlsx", ["--suite benchmark"]),
-        ("skipped-benchmark.csv", ["--where benchmark=easy"]),
-        ("completions.jsonl", ["--column score=passed"]),
+        ("completions.jsonl", ["--scoring pass@1"]),
     ],
 )
 def test_evidence_that_is_no_plain_mean_gets_no_wrong_guess(shared, name, flags):

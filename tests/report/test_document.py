@@ -89,7 +89,7 @@ def test_a_new_format_is_a_module_and_a_line_of_the_registry(monkeypatch, tmp_pa
         write=lambda document, font_dirs: f"Written by {GENERATOR}\n{plain(document.title)}"
     )
     monkeypatch.setitem(sys.modules, "validity.report.writers.title", writer)
-    monkeypatch.setitem(FORMATS, "txt", Format("title.txt", "title"))
+    monkeypatch.setitem(FORMATS, "txt", Format("title.txt", "title", GENERATOR))
     monkeypatch.chdir(tmp_path)
     for title, formats in (("First", "txt"), ("Second", "json")):
         lay_out(argument() | {"title": title})

@@ -13,6 +13,7 @@ from validity.argument.rules import check_choice
 from validity.argument.threats import MEASURED_ONLY, THREATS
 from validity.argument.validation import respell, validate
 from validity.data.spec import DataSpec
+from validity.frameworks import item_named
 from validity.problems import InputError, KeyPath, Problem, Problems, nearest, quoted, suggest
 
 M = TypeVar("M", bound=BaseModel)
@@ -122,7 +123,7 @@ def _check_entry(entry: Entry, key: KeyPath, problems: Problems) -> None:
         cause = f"The entry has {quoted(backing)} at once."
         problems.add(cause, "Make each an entry of its own, or use `accepted` on a check.", key=key)
     if not entry.check:
-        if not (entry.assumes or entry.answers):
+        if not (entry.assumes or entry.answers or (entry.attested and entry.attested.checklist)):
             cause = (
                 "A citation is no evidence by itself." if entry.cites else "The entry says nothing."
             )
@@ -135,9 +136,11 @@ def _check_entry(entry: Entry, key: KeyPath, problems: Problems) -> None:
             problems.add(f"`{name}` belongs with a `check`.", "Remove it.", key=(*key, name))
     for threat in entry.answers:
         if threat not in THREATS:
-            problems.add(
-                f"Unknown threat `{threat}`.", suggest(threat, THREATS), key=(*key, "answers")
+            as_item = (
+                f"It is an item of a checklist. Under `attested`, write `checklist: {threat}`."
             )
+            mend = as_item if item_named(threat) else suggest(threat, THREATS)
+            problems.add(f"Unknown threat `{threat}`.", mend, key=(*key, "answers"))
         elif threat in MEASURED_ONLY and not entry.check:
             cause = f"`{threat}` cannot be waived, attested or assumed."
             problems.add(cause, THREATS[threat].remedy, key=(*key, "answers"))

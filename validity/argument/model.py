@@ -7,7 +7,8 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringC
 
 from validity.argument.references import References
 from validity.data.spec import Choice, DataSpec, Model, Shares, Some, Text, Where
-from validity.problems import KeyPath
+from validity.frameworks import ITEMS, item_named
+from validity.problems import KeyPath, suggest
 from validity.record import Rule, Stage, Stakes
 
 FORMAT = 1
@@ -22,6 +23,12 @@ def _in_words(text: str) -> str:
     if text.lower().rstrip(".") in _NO_REASONS:
         raise ValueError(f"`{text}` is no reason. Give one in words, or remove the key.")
     return text
+
+
+def _an_item(written: str) -> str:
+    if item := item_named(written):
+        return item
+    raise ValueError(f"No checklist has the item `{written}`. {suggest(written, ITEMS)}")
 
 
 Reason = Annotated[Text, AfterValidator(_in_words)]
@@ -59,6 +66,8 @@ class Attestation(Model):
     expires: datetime.date | None = None
     fingerprint: Annotated[str, StringConstraints(pattern="^[0-9a-fA-F]{4,64}$")] | None = None
     """The first digits of the hash that the report prints for the data set."""
+    checklist: Some[Annotated[Text, AfterValidator(_an_item)]] = []
+    """The items of the published checklists that it answers, such as `abc-II.4`."""
 
 
 class Entry(Model):

@@ -45,5 +45,6 @@ def command(
             folder,
             [name for name in formats if not (in_place and name == "json")],
             font_dir or [],
+            None if no_responses else path.read_bytes(),
         )
     output.say(str(written) or f"The record is {path.as_posix()}.")

@@ -75,11 +75,15 @@ def holding(folder: Path, within: Path | None, progress: Callable[[str], None]) 
 
 
 def write_report(
-    audit: "Audit", folder: Path, formats: Sequence[str], font_dirs: Sequence[Path] = ()
+    audit: "Audit",
+    folder: Path,
+    formats: Sequence[str],
+    font_dirs: Sequence[Path] = (),
+    stored: bytes | None = None,
 ) -> Written:
     """Draw every file before writing any, so that a failure leaves the last report whole.
 
-    Call it while `holding` the folder.
+    Call it while `holding` the folder. `stored` is the file that the audit was read from.
     """
     from validity.report.compose import compose
 
@@ -88,10 +92,12 @@ def write_report(
     astray = set(marker.read_text("ascii", "replace").split()) if was_mixed else set()
     ours = {name: _ours(folder, format, astray) for name, format in FORMATS.items()}
     earlier = [name for name in FORMATS if ours[name] and name not in formats]
-    if earlier and _holds(folder, audit):
+    if (earlier or "json" not in formats) and _holds(folder, audit):
+        # A memo's fingerprint is that of the record beside it, as an earlier version wrote it.
+        stored = stored if "json" in formats else (folder / FORMATS["json"].place).read_bytes()
         earlier = [name for name in earlier if was_mixed and name != "json"]
     files: dict[Path, str | bytes] = {}
-    document, undrawn = compose(audit), []
+    document, undrawn = compose(audit, stored), []
     for name in (*formats, *earlier):
         try:
             drawn = FORMATS[name].files(document, font_dirs)

@@ -4,11 +4,16 @@ A `role` names what a block is for, and a format may style it by that. What is `
 screen is said further down too, so a format with one screen to fit may fold it or leave it there.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 from validity.record import Cell, Chart, Stage, Stakes, Unit, Verdict
 from validity.report.text import Span, Text, line
+
+GRAPH = "claims"  # the label by which text refers to the claim graph
+CHECKLISTS = "checklists"  # the anchor of a section that is also a file of its own
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,7 @@ class TableBlock:
     role: str = "exhibit"  # in any other, the first cell names its row
     file: str = ""  # its name as a download
     omitted: int = 0  # rows beyond those that the record kept
+    label: str = ""  # by which text refers to it
 
 
 @dataclass(frozen=True)
@@ -222,6 +228,7 @@ class Experiment:
     controls: tuple[Control, ...]
     blocks: "Blocks"
     unit: Unit | None = None
+    lowest_first: bool = False
 
 
 Drawing = Figure | Strip | ClaimGraph
@@ -239,7 +246,9 @@ class Answer:
     tally: str
     verdicts: tuple[Verdict, ...]  # of each claim
     why_label: str
-    why: tuple[Paragraph, ...]
+    why: tuple[Paragraph, ...]  # one whose role is `figures` may be folded on a small screen
+    next_step: Text = ()
+    next_label: str = "Next step"
 
     @property
     def headline(self) -> Text:
@@ -274,6 +283,35 @@ class Blank:
 
 
 @dataclass(frozen=True)
+class Memo:
+    kind: str
+    front: tuple[Basic, ...]  # what a committee reads and signs
+    appendices: tuple[Basic, ...]
+
+
+@dataclass(frozen=True)
+class Work:
+    key: str
+    fields: Mapping[str, Any]  # as BibTeX names them, or else `text`
+
+
+@dataclass(frozen=True)
+class Macro:
+    """A figure that a paper's own text can quote by name."""
+
+    path: tuple[str, ...]
+    text: str
+
+
+@dataclass(frozen=True)
+class Paper:
+    title: str
+    blocks: tuple[Basic, ...]
+    works: tuple[Work, ...]
+    macros: tuple[Macro, ...]
+
+
+@dataclass(frozen=True)
 class Document:
     kind: str
     title: Text
@@ -285,5 +323,7 @@ class Document:
     attachments: tuple[Attachment, ...]
     version: str
     date: date
-    record: str  # as JSON
+    record: bytes  # as JSON
+    memo: Memo
+    paper: Paper
     blanks: tuple[Blank, ...] = ()

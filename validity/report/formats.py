@@ -58,6 +58,14 @@ FORMATS = {
     "md": Format("report.md", "markdown", rf"\A<!-- Written by {GENERATOR}"),
     "json": Format("audit.json", "json_record", '"next_steps"'),
     "pdf": Format("report.pdf", "pdf", f"<pdf:Keywords>{GENERATOR}<"),
+    "docx": Format("memo.docx", "word"),
+    "memo": Format("memo.pdf", "memo_pdf", f"<pdf:Keywords>{GENERATOR}<"),
+    "tex": Format(
+        "validity.tex",
+        "latex",
+        beside=("validity-macros.tex", "references.bib", "validity-figures"),
+    ),
+    "checklists": Format("checklists.md", "checklists"),
     "svg": Format("figures", "svg_figures"),
     "csv": Format("tables", "csv_tables"),
 }

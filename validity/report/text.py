@@ -18,6 +18,8 @@ class Span:
     link: str = ""  # to the web
     anchor: str = ""  # a link to another part of the report
     quiet: bool = False
+    cites: tuple[str, ...] = ()  # the keys of the works that it names
+    refers: str = ""  # the label of a table, or the graph, for a format that numbers them
     tone: str = ""  # where it is a status: a verdict, `attested` or `aside`
 
 

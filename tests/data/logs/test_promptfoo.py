@@ -1,8 +1,8 @@
 import re
 
 import pytest
-import yaml
 from pytest import approx
+from ruamel.yaml import YAML
 
 from tests.data.logs.helpers import (
     SAMPLES,
@@ -173,7 +173,7 @@ def test_named_scores_are_weighted_as_promptfoo_weighs_them(tmp_path, version):
     assert logs.results[["score", "item_weight"]].to_numpy().tolist() == [[0.75, "4"], [0, "1"]]
     assert reported(logs) == {"p": approx(0.6)}
     assert said(logs, "none differs")
-    pasted = yaml.safe_load(re.search("`(weights: .+)`", " ".join(logs.notes))[1])
+    pasted = YAML(typ="safe").load(re.search("`(weights: .+)`", " ".join(logs.notes))[1])
     assert pasted == {"weights": {"by": "item_weight", "mix": logs.mix}}
     data = {"results": str(tmp_path / "a.json"), "log_metric": "acc"} | pasted
     assert load_dataset(DataSpec(**data)).spec.weights.mix == {"1": 1, "4": 4}

@@ -11,7 +11,7 @@ from functools import cache
 import pytest
 
 from tests.report import pages
-from tests.support import ROOT
+from tests.support import ROOT, argue, simulated
 from validity.record import STAKES, status_of
 from validity.report.compose.quantities import estimate_text
 from validity.report.text import anchor_of, plain, prose
@@ -225,3 +225,28 @@ def test_a_display_does_not_restyle_its_notebook(visit):
         page.locator("#out").evaluate("(out, shown) => (out.innerHTML = shown)", outputs)
         assert page.locator(".outcome").is_visible()
         assert page.evaluate(styles) == before
+
+
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("reports/*/report.html")), ids=lambda p: p.parent.name
+)
+def test_a_phone_shows_the_answer_why_and_the_next_step_with_no_scrolling(browser, path):
+    with browser.new_context(viewport={"width": 375, "height": 667}) as context:
+        page = context.new_page()
+        page.goto(path.as_uri())
+        for part in (".outcome", ".obstacle", ".way-on"):
+            playwright.expect(page.locator(part).first).to_be_in_viewport(ratio=1)
+
+
+def test_other_weights_put_the_lowest_first_where_lower_is_better(visit):
+    results = simulated({"sloppy": 0.7, "careful": 0.2}, items=60)
+    results["facet"] = (results["item"] < "i00030").map({True: "x", False: "y"})
+    keys = {
+        "weights": {"by": "facet", "mix": "equal"},
+        "metrics": {"score": {"higher_is_better": False}},
+    }
+    claims = {"recorded": {"stage": "score", "evidence": [{"check": "completeness"}]}}
+    with visit(argue(claims, results, keys=keys)) as page:
+        page.locator(".weighting input").first.fill("90")
+        assert page.locator(".weighting tbody th").all_inner_texts() == ["careful", "sloppy"]
+        assert "Lower is better" in page.locator(".weighting").inner_text()

@@ -124,3 +124,16 @@ def test_a_shortened_name_keeps_both_ends():
 
 def test_each_light_colour_has_one_dark_twin():
     assert len(set(svg.COLOUR.values())) == len(svg.PALETTE)
+
+
+@given(st.sets(st.text("ab-1", max_size=6), min_size=2, max_size=12), st.integers(60, 300))
+def test_names_that_differ_still_do_once_shortened(middles, width):
+    names = [f"a-long-laboratory/model-{middle}-instruct-with-a-long-tail" for middle in middles]
+    short = svg.fit_all(names, width)
+    assert len(set(short.values())) == len(names)
+    assert all(svg.text_width(text) <= width + 1e-6 for text in short.values())
+
+
+def test_a_shortened_name_keeps_the_part_that_tells_it_apart():
+    names = [f"meta-llama/Meta-Llama-3.1-{size}-Instruct-Turbo-quantised" for size in ("8B", "70B")]
+    assert ["8B" in short or "70B" in short for short in svg.fit_all(names, 130).values()] == [1, 1]

@@ -1,6 +1,7 @@
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,9 +11,9 @@ import typst
 import validity
 from tests.reviewing import argument, audit, lay_out, results, run
 from validity.report import render
+from validity.report.compose import argument
 from validity.report.formats import GENERATOR
-from validity.report.writers.drawing import svg
-from validity.report.writers.pdf import _drawing
+from validity.report.writers import pictures
 
 
 def pdf(audit):
@@ -86,7 +87,20 @@ def test_long_names_and_many_claims_stay_within_the_page():
     assert max(map(float, rights)) < 595.3 - 60  # A4, less its margin
 
 
-@pytest.mark.parametrize(("width", "warned"), [(900, False), (1800, True)])
-def test_a_graph_too_wide_to_read_says_so(width, warned):
-    [figure] = _drawing(svg.drawing([], width, 100, "graph", "The claims"), "")
-    assert bool(figure["title"]) is warned
+@pytest.mark.parametrize(("claims", "arrows"), [(8, True), (70, False)])
+def test_a_graph_keeps_its_words_large_enough_to_read(claims, arrows):
+    graph = argument.graph(pages.crowded(systems=claims, items=20, claims=claims))
+    for sheet in pictures.sheets(graph):
+        width = int(re.search(r'width="(\d+)"', sheet.svg)[1])
+        assert 13 * sheet.width / width >= 6.5
+        assert ("Rests on 1" not in sheet.svg) is arrows
+
+
+def test_a_graph_that_its_arrows_make_too_wide_goes_without_them():
+    graph = argument.graph(pages.crowded(systems=60, items=20, claims=60))
+    nodes = [
+        replace(node, rests_on=tuple(lower.id for lower in graph.nodes[max(at - 20, 0) : at : 10]))
+        for at, node in enumerate(graph.nodes)
+    ]
+    for sheet in pictures.sheets(replace(graph, nodes=tuple(nodes))):
+        assert 13 * sheet.width / int(re.search(r'width="(\d+)"', sheet.svg)[1]) >= 6.5

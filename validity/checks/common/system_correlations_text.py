@@ -1,5 +1,7 @@
 """The words that the checks which correlate scores over systems share."""
 
+import math
+
 from validity.checks.core.measurement import Untested
 from validity.checks.core.wording import Remedy, between
 from validity.data.pasting import flow
@@ -10,10 +12,11 @@ from validity.stats.effects import Interval
 from validity.stats.planning import more_needed
 
 METHOD = (
-    "Spearman's correlation over systems, with Bonett and Wright's interval on t, widened to the "
-    "jackknife's and for unrelated systems that a small field may lack. Below 8 systems nothing is "
-    "concluded. Systems count as independent, which versions of one model are not: with the data "
-    "key `families`, the jackknife leaves out whole families, and 8 of those are needed."
+    "Spearman's correlation is taken over systems. It has Bonett and Wright's interval on t, "
+    "widened to the jackknife's and for unrelated systems that a small field may lack. Below 8 "
+    "systems nothing is concluded. Systems count as independent, which versions of one model are "
+    "not: with the data key `families`, the jackknife leaves out whole families, and 8 of those "
+    "are needed."
 )
 APART = "Name a column of the `systems` table that was measured apart from the benchmark."
 
@@ -49,7 +52,8 @@ def systems_in(count: int, families: int) -> str:
 
 
 def over_systems(found: Correlations, at: int = 0, limits: Interval | None = None) -> str:
-    said = f"{figure(found.estimate[at], 'number')} over "
+    known = not math.isnan(found.estimate[at])
+    said = f"{figure(found.estimate[at], 'number') if known else 'undefined'} over "
     said += systems_in(int(found.count[at]), int(found.families[at]))
     if not found.enough()[at]:
         return f"{said}, too few to judge by"

@@ -118,10 +118,10 @@ WORDS = Words(
         f"No system's {{metric}} differs by more than the margin from one {options.by} to another."
     ),
     statistic="largest gap in a system's score between two groups",
-    method="Bounded-mean intervals for each group, which honour `cluster`, combined by Newcombe's "
-    "method, or paired where all groups have the same items. Support needs every gap within the "
-    "margin, also with unscored and missing results all at one end of the scale, and all at the "
-    "other. Refutation needs one beyond it after Bonferroni's correction. A gap shows impact, not "
-    "its cause: one group's items may be harder.",
+    method="Each group has a bounded-mean interval, which honours `cluster`. These are combined "
+    "by Newcombe's method, or paired where all groups have the same items. Support needs every "
+    "gap within the margin, also with unscored and missing results all at one end of the scale, "
+    "and all at the other. Refutation needs one beyond it after Bonferroni's correction. A gap "
+    "shows impact, not its cause: one group's items may be harder.",
     describe=describe,
 )

@@ -93,9 +93,9 @@ WORDS = Words(
         "of chance, or worse."
     ),
     statistic="baseline's lead over chance",
-    method="A bounded-mean interval over items, which honours `cluster`. Support must also hold "
-    "with the baseline's failed, unscored and missing results counted as passes. An item is passed "
-    "where the baseline beats both chance and the middle of the scale. It speaks of this one "
-    "shortcut only.",
+    method="The baseline's score has a bounded-mean interval over items, which honours `cluster`. "
+    "Support must also hold with the baseline's failed, unscored and missing results counted as "
+    "passes. An item is passed where the baseline beats both chance and the middle of the scale. "
+    "It speaks of this one shortcut only.",
     describe=describe,
 )

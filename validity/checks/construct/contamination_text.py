@@ -92,9 +92,9 @@ WORDS = Words(
         f"Few items appear in {quoted(options.corpus, 3) or 'the training text'}."
     ),
     statistic="share of items that share a run of words with the corpus",
-    method="A count of the items that share `ngram` words in a row with the corpus (13 by "
-    "default), whatever the case and punctuation. A shorter item must appear whole. Support must "
-    "survive counting items of under five words as found. It speaks of this corpus only, and "
-    "misses paraphrases and translations.",
+    method="Items are counted that share `ngram` words in a row with the corpus (13 by default), "
+    "whatever the case and punctuation. A shorter item must appear whole. Support must survive "
+    "counting items of under five words as found. It speaks of this corpus only, and misses "
+    "paraphrases and translations.",
     describe=describe,
 )

@@ -124,6 +124,7 @@ def _scores(
     return {"scores": table}, Weighting(
         title=text.WEIGHTS,
         unit=scope.unit,
+        lower_is_better=scope.sign < 0,
         weights={facets[at]: float(weights[at]) for at in present},
         values={
             system: {facets[at]: round(float(scores[at, s]), 10) for at in present}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import compress
 
 from validity.checks.core.measurement import Untested
-from validity.checks.core.wording import Found, Remedy, Wording, Words
+from validity.checks.core.wording import Found, Wording, Words, add_to_kinds
 from validity.problems import counted, listed
 from validity.record import figure
 from validity.stats.arrays import Codes, Floats, Mask
@@ -70,19 +70,12 @@ def describe(result: Found[Facts]) -> Wording:
         return Wording(f"Every facet is covered. The thinnest: {thinnest}.")
     absent = [facet for facet, count in zip(facts.facets, facts.counts, strict=True) if not count]
     detail = f"There are no items on {listed(absent, 8)}" if absent else f"The thinnest: {thinnest}"
-    added = facts.to_add(result.threshold)
-    wanted = listed(
-        (f"{more:,} on {facet}" for facet, more in zip(facts.facets, added, strict=True) if more), 8
-    )
     return Wording(
         f"The items cover {len(covered)} of the {counted(len(facts.facets), 'facet')}. {detail}.",
         f"The score speaks for {listed(covered[::-1], 8)} only."
         if covered
         else "The score speaks for these items only, and for none of the facets.",
-        Remedy(
-            f"Add at least {counted(int(added.sum()), 'item')}: {wanted}.",
-            {"items": int(added.sum())},
-        ),
+        add_to_kinds(dict(zip(facts.facets, facts.to_add(result.threshold), strict=True))),
     )
 
 
@@ -95,7 +88,7 @@ WORDS = Words(
         else "Every facet of the ability has a fair share of the items."
     ),
     statistic="least covered facet's share of the items, as a share of its target",
-    method="A count of the items that have a score. More items of a kind that is already "
+    method="Only items that have a score are counted. More items of a kind that is already "
     "covered cannot raise it. A list of facets with no shares sets no targets: each then needs "
     "only `min_items`. It is inconclusive where the thinnest has under a tenth of the items of "
     "the average facet, or of one that holds most of them.",

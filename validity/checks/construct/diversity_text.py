@@ -84,9 +84,9 @@ WORDS = Words(
     question="Are the items really different from each other?",
     assumes="Few items are near duplicates of others, or repeat a phrase over and over.",
     statistic="share of items that are near duplicates or degenerate",
-    method="A count. Every two texts are compared by chrF (6-grams of characters, β = 2, spaces "
-    "ignored), which sees wording and not meaning. Of each group of near duplicates, all but one "
-    "count. A text is degenerate where a phrase comes four times in a row and fills half of it, or "
-    "60 words. The type-token ratio falls as words are added, so compare it at like sizes.",
+    method="Every two texts are compared by chrF (6-grams of characters, β = 2, spaces ignored), "
+    "which sees wording and not meaning. Of each group of near duplicates, all but one count. A "
+    "text is degenerate where a phrase comes four times in a row and fills half of it, or 60 "
+    "words. The type-token ratio falls as words are added, so compare it at like sizes.",
     describe=describe,
 )

@@ -124,11 +124,11 @@ WORDS = Words(
         f"{listed(f'the {name}' for name in options.over) or 'how it was judged or prompted'}."
     ),
     statistic=STATISTIC,
-    method="Type II analysis of variance on the system, each `over` column and its interaction "
-    "with the system, after averaging reruns. It speaks of these systems and these judges. "
-    "Intervals are t intervals over items, or over `cluster`, corrected for the noise that "
-    "inflates each sum of squares. Where that would give a source over 2%, as with many raters, "
-    "the estimates are corrected too. Support needs the system ahead of every source. Refutation "
-    "needs it behind one after Bonferroni's correction.",
+    method="A type II analysis of variance is run on the system, each `over` column and its "
+    "interaction with the system, after averaging reruns. It speaks of these systems and these "
+    "judges. Intervals are t intervals over items, or over `cluster`, corrected for the noise "
+    "that inflates each sum of squares. Where that would give a source over 2%, as with many "
+    "raters, the estimates are corrected too. Support needs the system ahead of every source. "
+    "Refutation needs it behind one after Bonferroni's correction.",
     describe=describe,
 )

@@ -69,11 +69,11 @@ def gaps_chart(facts: Facts) -> str:
 def method(*, exact: bool) -> str:
     bands = "" if exact else f", in bands of about {BAND} since equal totals are rare here"
     return (
-        f"Differential item functioning. Takers are matched on their total{bands}. A gap is the "
-        "difference in an item's mean, with Mantel and Haenszel's weights. Its t interval is "
-        "robust to `families`. Support needs every gap within the limit, and no item in ETS's "
-        "class C, by the Mantel-Haenszel odds ratio. Refutation needs one gap beyond the limit "
-        "after Bonferroni's correction. A bias that all the items share is not seen."
+        f"To test for differential item functioning, takers are matched on their total{bands}. A "
+        "gap is the difference in an item's mean, with Mantel and Haenszel's weights. Its t "
+        "interval is robust to `families`. Support needs every gap within the limit, and no item "
+        "in ETS's class C, by the Mantel-Haenszel odds ratio. Refutation needs one gap beyond the "
+        "limit after Bonferroni's correction. A bias that all the items share is not seen."
     )
 
 

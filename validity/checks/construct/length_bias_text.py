@@ -151,9 +151,9 @@ WORDS = Words(
     assumes="Compared with people, the judge's taste for length moves no gap between systems by "
     "more than the margin.",
     statistic="change that length makes to the gap between the wordiest system and the briefest",
-    method="The slope of the judge's score minus people's on length, times the range of the "
-    "systems' mean lengths. Its t interval is a jackknife over items, or over `cluster`, widened "
-    "for the error in that range and for disagreements too rare to have been seen. It cannot "
-    "show a bias that people share.",
+    method="The judge's score minus people's is regressed on length, and the slope multiplied by "
+    "the range of the systems' mean lengths. Its t interval is a jackknife over items, or over "
+    "`cluster`, widened for the error in that range and for disagreements too rare to have been "
+    "seen. It cannot show a bias that people share.",
     describe=describe,
 )

@@ -7,7 +7,7 @@ import numpy as np
 
 from validity.checks.common.system_correlations_text import add_systems, systems_in, too_small
 from validity.checks.core.measurement import Untested
-from validity.checks.core.wording import Found, Remedy, Wording, Words, between
+from validity.checks.core.wording import Found, Remedy, Wording, Words
 from validity.data.pasting import flow
 from validity.problems import counted, listed, quoted
 from validity.record import Verdict, figure, fixed
@@ -81,16 +81,16 @@ def nothing_to_compare(cluster: str | None) -> Untested:
     )
 
 
-def _gain(gains: Gains, at: int, *, enough: bool) -> str:
-    gain = gains.each[at]
-    interval = f" (95% interval {between(gain, 'number')})" * enough
-    said = f"a gain of {figure(gain.estimate, 'number')}{interval}"
+def _gain(gains: Gains, at: int, limits: str = "", *, enough: bool) -> str:
+    interval = f" ({limits})" * bool(limits and enough)
+    said = f"a gain of {figure(gains.each[at].estimate, 'number')}{interval}"
     if enough and (carrier := gains.carriers[at]):
         said += f", which falls to {figure(carrier[1], 'number')} without {carrier[0]}"
     return said
 
 
-def _details(gains: Gains, *, enough: bool) -> list[str]:
+def _details(gains: Gains, limits: str, *, enough: bool) -> list[str]:
+    """`limits` are those of the smallest gain, which decides."""
     said, known = [], np.flatnonzero(gains.reliable)
     if len(known):
         worst, best = (known[pick(gains.each.estimate[known])] for pick in (lowest_at, highest_at))
@@ -98,7 +98,7 @@ def _details(gains: Gains, *, enough: bool) -> list[str]:
             f"On {gains.names[worst]}{', the weakest' * bool(worst != best)}, the share of the "
             f"true differences between systems that its own score captures (PRMSE) is "
             f"{fixed(gains.own[worst], 3)}, against {fixed(gains.from_total[worst], 3)} for the "
-            f"total: {_gain(gains, worst, enough=enough)}."
+            f"total: {_gain(gains, worst, limits * bool(gains.reliable.all()), enough=enough)}."
         )
         if worst != best:
             said.append(
@@ -148,7 +148,7 @@ def describe(result: Found[Facts]) -> Wording:
     facts, gains = result.facts, result.facts.gains
     field, purpose = systems_in(facts.systems, facts.families), "settle which sub-scores add value"
     small = too_small(facts.systems, facts.families, FEWEST_SYSTEMS, FEWEST_FAMILIES, purpose)
-    said = _details(gains, enough=not small) if gains else []
+    said = _details(gains, result.interval, enough=not small) if gains else []
     if facts.left_out:
         said.append(
             f"This leaves out {counted(facts.left_out, 'system')} with too few results on some "
@@ -186,11 +186,11 @@ WORDS = Words(
     question="Does each facet's score say more than the total does?",
     assumes=_assumes,
     statistic="smallest gain in PRMSE of a facet's own score over the total",
-    method="Haberman's test: a sub-score adds value where it predicts its own true score better "
-    "than the total does, by the proportional reduction in mean squared error (PRMSE). Reliability "
-    "is Cronbach's alpha, from pairs of items in different clusters where `cluster` is set. "
-    "Systems are the sample: each PRMSE has a jackknife interval on the logarithm of its error, "
-    "leaving out one of the `families` at a time, and their difference has Zou's. Below "
+    method="By Haberman's test, a sub-score adds value where it predicts its own true score "
+    "better than the total does, by the proportional reduction in mean squared error (PRMSE). "
+    "Reliability is Cronbach's alpha, from pairs of items in different clusters where `cluster` "
+    "is set. Systems are the sample: each PRMSE has a jackknife interval on the logarithm of its "
+    "error, leaving out one of the `families` at a time, and their difference has Zou's. Below "
     f"{FEWEST_SYSTEMS} systems or {FEWEST_FAMILIES} families nothing is concluded. A facet on "
     "which only a rare kind of system stands out may be folded in for want of one.",
     describe=describe,

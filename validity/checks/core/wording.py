@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypedDict, TypeVar
 
 from validity.data.scope import Scope
-from validity.problems import counted
+from validity.problems import counted, listed
 from validity.record import Stakes, Unit, Verdict, amount, figure
 from validity.scoring import scores_of
 from validity.stats.effects import Effects, Interval
@@ -148,6 +148,14 @@ def add_items(scope: Scope, growth: float | None, purpose: str) -> Remedy:
     if scope.dataset.spec.scoring.against:
         source = f"{source or ','} with people's labels on the same share of them,"
     return Remedy(f"Add about {counted(more, 'item')}{source} to {purpose}.", {"items": more})
+
+
+def add_to_kinds(added: Mapping[str, int]) -> Remedy:
+    """`added` has the items that each facet, or kind of work, lacks."""
+    wanted, total = {kind: int(more) for kind, more in added.items() if more}, sum(added.values())
+    each = listed((f"{more:,} on {kind}" for kind, more in wanted.items()), 8)
+    which = f" on {next(iter(wanted))}" if len(wanted) == 1 else f": {each}"
+    return Remedy(f"Add at least {counted(int(total), 'item')}{which}.", {"items": int(total)})
 
 
 def items_to_settle(

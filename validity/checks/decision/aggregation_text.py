@@ -74,13 +74,13 @@ def describe(result: Found[Facts]) -> Wording:
     facts, systems, contest = result.facts, result.scope.systems, result.facts.contest
     winner, rival = systems[facts.winner], systems[facts.rival]
     own, other = (figure(contest.totals[at], "points") for at in (facts.winner, facts.rival))
-    first = [systems[at] for at in facts.first]
     behind, leads = facts.winner not in facts.first, facts.first == [facts.winner]
     place = "is behind" if behind else "leads" if leads else "ties with"
     varied = "the weights and the items are" if contest.resamples else "the weights are"
     summary = (
-        f"By your weights, {winner} {place} {rival}, {own} to {other} out of 100. When {varied} "
-        f"varied, its chance of coming first is {result.found}; at least {result.limit} is needed."
+        f"By the stated weights, {winner} {place} {rival}, {own} to {other} out of 100. When "
+        f"{varied} varied, its chance of coming first is {result.found}; at least {result.limit} "
+        "is needed."
     )
     if leads and (flip := facts.flip):
         to = facts.metrics[int(np.argmax(flip.weights - contest.weights))]
@@ -91,7 +91,7 @@ def describe(result: Found[Facts]) -> Wording:
     if result.supported:
         return Wording(summary)
     if behind:
-        instead = f"By these weights, first place goes to {listed(first, 3)}."
+        instead = f"By these weights, {winner} does not come first on the results at hand."
     elif result.also["lead"] is not Verdict.SUPPORTED:
         instead = f"By these weights, {winner} and {rival} cannot be told apart."
     else:
@@ -100,7 +100,7 @@ def describe(result: Found[Facts]) -> Wording:
         summary += " But its lead is within the noise of the items."
     if result.main is Verdict.REFUTED or facts.growth is None:
         remedy = (
-            f"Choose {first[0]}, or say why other weights are right."
+            f"Drop these weights as a ground for {winner}, or say why others are right."
             if behind
             else "Agree on the weights with those who bear the choice, or decide by a "
             "`requirement` on each metric."

@@ -98,9 +98,9 @@ WORDS = Words(
     question="Is a system right as often as it says it is?",
     assumes="Each system's stated confidence is close to its chance of being right.",
     statistic="largest calibration error of a system",
-    method="The root mean square gap between confidence and accuracy over 10 bins of equal mass, "
-    "with ties sharing a bin and each item counting once. The part that is only noise is taken "
-    "off, which the plain ECE leaves in. Intervals honour `cluster`. Support needs every system "
-    "within the limit, also with unscored and missing results all wrong, or all right.",
+    method="The error is the root mean square gap between confidence and accuracy over 10 bins of "
+    "equal mass, with ties sharing a bin and each item counting once. The part that is only noise "
+    "is taken off, which the plain ECE leaves in. Intervals honour `cluster`. Support needs every "
+    "system within the limit, also with unscored and missing results all wrong, or all right.",
     describe=describe,
 )

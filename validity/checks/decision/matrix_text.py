@@ -101,7 +101,7 @@ WORDS = Words(
         "with few holes."
     ),
     statistic="share of the scenario × metric cells that every system has",
-    method="A count. A cell is full where every system has at least one value of the metric in the "
+    method="A cell is full where every system has at least one value of the metric in the "
     "scenario, which says nothing of how precise or how good those values are. Scenarios that the "
     "`items` table lists count even if nobody ran them.",
     describe=describe,

@@ -146,8 +146,8 @@ WORDS = Words(
         f"{options.limit:g}."
     ),
     statistic="worst system's mean, quantile, share below a level, pass^k or worst case",
-    method="Bounded-mean intervals over items, which honour `cluster`; a quantile inverts them. "
-    "Support needs every system's interval to clear the limit, also with unscored and missing "
-    "results at their worst, and with failed runs left out.",
+    method="Each system has a bounded-mean interval over items, which honours `cluster`; a "
+    "quantile's is found by inverting it. Support needs every system's interval to clear the "
+    "limit, also with unscored and missing results at their worst, and with failed runs left out.",
     describe=describe,
 )

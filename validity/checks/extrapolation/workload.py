@@ -61,6 +61,7 @@ def measure(scope: Scope, options: WorkloadOptions) -> Measurement[Facts]:
         weighting=Weighting(
             title=text.weighting_title(options.by),
             unit=scope.unit,
+            lower_is_better=scope.sign < 0,
             weights=mix,
             values={
                 system: {work.kinds[at]: round(float(own[at]), 10) for at in used}

@@ -11,10 +11,11 @@ from validity.checks.core.wording import (
     Remedy,
     Wording,
     Words,
+    add_to_kinds,
     items_to_settle,
 )
 from validity.checks.extrapolation.workload_mix import MIN_ITEMS, Work
-from validity.problems import counted, listed, nearest, suggest
+from validity.problems import listed, nearest, suggest
 from validity.record import Verdict, amount, figure
 from validity.scoring import scores_of
 from validity.stats.arrays import Codes
@@ -72,12 +73,8 @@ def _quoted(name: str) -> str:
 
 
 def _fill(work: Work) -> Remedy:
-    added = work.to_add
-    wanted = listed(
-        f"{more} on {work.kinds[at]}" for at, more in zip(work.thin, added, strict=True)
-    )
-    total = int(added.sum())
-    return Remedy(f"Add at least {counted(total, 'item')}: {wanted}.", {"items": total})
+    kinds = (work.kinds[at] for at in work.thin)
+    return add_to_kinds(dict(zip(kinds, work.to_add, strict=True)))
 
 
 def describe(result: Found[Facts]) -> Wording:
@@ -85,25 +82,25 @@ def describe(result: Found[Facts]) -> Wording:
     at = highest_at(np.abs(facts.gaps.estimate))
     system, then = scope.systems[at], figure(facts.reweighted.estimate[at], unit)
     summary = (
-        f"Under your mix of work, {system} moves most: from "
+        f"Under the real mix of work, {system} moves most: from "
         f"{figure(scores_of(scope).estimate[at], unit)} to {then}."
         if np.any(facts.gaps.factor)
-        else "The scores already weigh the work that was tested as you do."
+        else "The scores already weigh the kinds that were tested as the real work does."
     )
     if work.thin:
         thin = listed(work.kinds[kind] for kind in work.thin)
         summary += (
-            f" {figure(work.untested, 'share')} of your work ({thin}) has under {MIN_ITEMS} "
+            f" {figure(work.untested, 'share')} of the work ({thin}) has under {MIN_ITEMS} "
             "items, and could score anything."
         )
     summary += f" A score could be off by {result.found}; the margin is {result.limit}."
     if result.supported:
         return Wording(summary)
-    part = f"the {figure(1 - work.untested, 'share')} of your work that was tested"
+    part = f"the {figure(1 - work.untested, 'share')} of the work that was tested"
     first = np.flatnonzero(facts.ranks == 1)
     best = facts.reweighted.estimate[first[0]]
     instead = (
-        f"On {part if work.thin else 'your mix of work'}, the best score is {amount(best, unit)}, "
+        f"On {part if work.thin else 'the real mix'}, the best score is {amount(best, unit)}, "
         f"by {listed((scope.systems[s] for s in first), 3)}."
     )
     return Wording(summary, instead, _remedy(result))

@@ -17,8 +17,8 @@ from validity.stats.order import highest_at, lowest_at
 _TIE = 1e-12
 TESTS = "If these were independent tests, each read without correction"
 UNPAIRED = (
-    "From totals alone, so the items cannot be paired: Clopper-Pearson limits for each pass rate, "
-    "combined by Newcombe's method. Results for each item would usually narrow it."
+    "With totals alone, the items cannot be paired. Each pass rate has Clopper-Pearson limits, "
+    "which are combined by Newcombe's method. Results for each item would usually narrow it."
 )
 
 
@@ -99,7 +99,7 @@ def describe(result: Found[Facts]) -> Wording:
     if result.supported:
         return Wording(summary)
     if result.main is not Verdict.REFUTED:
-        return Wording(summary, _undecided(result, at), _remedy(result, facts.rivals[at]))
+        return Wording(summary, _undecided(result, at), _remedy(result, at))
     return Wording(
         summary, _refuted(result), "Change the claim: more items would only confirm this."
     )
@@ -166,16 +166,17 @@ def _undecided(result: Found[Facts], at: int) -> str:
     return f"{subject} cannot be told apart from {listed([rival, *others], 3)}{where}."
 
 
-def _remedy(result: Found[Facts], rival: str) -> Remedy:
+def _remedy(result: Found[Facts], at: int) -> Remedy:
     facts, limit = result.facts, result.threshold
+    rival, place = facts.rivals[at], facts.place(at)
     if facts.shocked:
         return Remedy(ADD_RUNS)
     if facts.equivalent:
-        purpose = f"settle whether {facts.subject} and {rival} are alike"
+        purpose = f"settle whether {facts.subject} and {rival} are alike{place}"
         return items_to_settle(result.scope, facts.leads, purpose, -limit, limit)
-    purpose = f"tell {facts.subject} from {rival}, if the gap is real"
+    purpose = f"tell {facts.subject} from {rival}{place}, if the gap is real"
     if facts.forgiving:
-        purpose = f"settle whether {facts.subject} trails {rival} by less than is allowed"
+        purpose = f"settle whether {facts.subject} trails {rival}{place} by less than is allowed"
     return items_to_settle(result.scope, facts.leads, purpose, limit)
 
 
@@ -197,6 +198,6 @@ WORDS = Words(
     method="Differences are paired on items, with bounded-mean intervals that honour `cluster`. "
     "Support needs every interval to clear the threshold, also with unscored and missing results "
     "at their worst, and with failed runs left out. Refutation needs one to miss it after "
-    "Bonferroni's correction. BH is Benjamini-Hochberg's.",
+    "Bonferroni's correction. In the table of leads, BH marks Benjamini and Hochberg's correction.",
     describe=describe,
 )

@@ -76,7 +76,7 @@ def design(factor: str, levels: int) -> str:
 
 
 def method(facets: list[str], estimator: str, interval: str, *, related: bool) -> str:
-    study = f"A G-study over {listed(['items', *facets])}, by {estimator}, with {interval}."
+    study = f"A G-study was run over {listed(['items', *facets])}, by {estimator}, with {interval}."
     return f"{study}{' Its degrees of freedom count families, not systems.' * related} {_SCOPE}"
 
 
@@ -143,8 +143,9 @@ WORDS = Words(
     assumes="The differences between these systems would recur with other items, runs and judges "
     "like these.",
     statistic="generalizability coefficient G",
-    method="A G-study of systems, items and the other facets, crossed or nested as the data show. "
-    f"G gets Feldt's interval where that is exact, and otherwise a generalized pivot. "
-    f"Where only items are sampled, G is Cronbach's alpha: see the table `reliability`. {_SCOPE}",
+    method="A G-study splits the variance among systems, items and the other facets, crossed or "
+    "nested as the data show. G gets Feldt's interval where that is exact, and otherwise a "
+    "generalized pivot. Where only items are sampled, G is Cronbach's alpha: see the table "
+    f"`reliability`. {_SCOPE}",
     describe=describe,
 )

@@ -90,9 +90,10 @@ WORDS = Words(
     question="Are the items too easy or too hard to show a difference?",
     assumes="The best {metric} is clear of both chance and the top of the scale.",
     statistic="best system's distance from the nearer of chance and the top of the scale",
-    method="Bounded-mean intervals over items, which honour `cluster`. Support needs every system "
-    "clear of the top, and one clear of chance after Bonferroni's correction. Wrong keys can hold "
-    "the real ceiling below the top of the scale. The items are called easy or hard only where the "
-    "systems' mean lies in the top or bottom quarter of the range above chance.",
+    method="Each score has a bounded-mean interval over items, which honours `cluster`. Support "
+    "needs every system clear of the top, and one clear of chance after Bonferroni's correction. "
+    "Wrong keys can hold the real ceiling below the top of the scale. The items are called easy "
+    "or hard only where the systems' mean lies in the top or bottom quarter of the range above "
+    "chance.",
     describe=describe,
 )

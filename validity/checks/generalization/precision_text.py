@@ -40,7 +40,7 @@ WORDS = Words(
     question="Are there enough items to pin each score down?",
     assumes="On other items like these, each score would be the same to within the margin.",
     statistic="largest distance from a score to a limit of its interval",
-    method="Bounded-mean intervals over items, with reruns averaged first. With `cluster`, the "
-    "hull of that and a CR2 interval on Bell-McCaffrey degrees of freedom.",
+    method="Each score has a bounded-mean interval over items, with reruns averaged first. With "
+    "`cluster`, it is widened to cover a CR2 interval on Bell-McCaffrey degrees of freedom.",
     describe=describe,
 )

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 from scipy import special
 
-from validity.checks.common.run_shocks import shocked_runs
+from validity.checks.common.run_shocks import ranking_over_runs, shocked_runs
 from validity.checks.core import needs, totals
 from validity.checks.core.check import Check, as_it_is
 from validity.checks.core.human_labels import HumanLabels
@@ -37,7 +37,8 @@ class RankingOptions(Options):
 
 def measure(scope: Scope, options: RankingOptions) -> Measurement[Facts]:
     scores = scores_of(scope)
-    ranking, order = scores.ranking, np.array(scores.order)
+    ranking, order = ranking_over_runs(scope), np.array(scores.order)
+    shocked = bool(shocked_runs(scope))
     merit = scores.merit.round(12)
     included = merit >= merit[order[min(options.top or len(order), len(order)) - 1]]
     # The data chose the top, so the correction still covers every pair.
@@ -76,8 +77,9 @@ def measure(scope: Scope, options: RankingOptions) -> Measurement[Facts]:
         not np.isnan(ranking.leads.estimate).all(),
         partial(_growth, ranking, pairs),
         ranking,
+        shocked,
     )
-    rough = scope.scale is None or (not scope.has("item") and scores.each.approximate)
+    rough = shocked or scope.scale is None or (not scope.has("item") and scores.each.approximate)
     return Measurement(
         Interval(float(ranking.apart[pairs].mean()), approximate=rough),
         facts,
@@ -86,7 +88,7 @@ def measure(scope: Scope, options: RankingOptions) -> Measurement[Facts]:
             "pairs": Table(text.PAIRS, tested, {"lead": "score"}, most=300),
         },
         [chart],
-        reservations=[text.SHOCKED] if shocked_runs(scope) else totals.reservations(scope),
+        reservations=totals.reservations(scope),
         systems=list(names[included]),
         method=text.EXACT if ranking.exact else None,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from validity.checks.common.run_shocks import ADD_RUNS
 from validity.checks.core.wording import Found, Wording, Words, add_items
 from validity.problems import counted, listed
 from validity.stats.arrays import Mask
@@ -10,9 +11,9 @@ from validity.stats.ranks import Ranking
 
 RANKS = "The ranks that each system could hold"
 PAIRS = "Pairs of systems"
-SHOCKED = "Whole runs differ by more than chance, which the tests of `ranking` leave out."
+_SHOCKED = "Whole runs differ by more than chance, and the tests allow for that."
 _HOLM = "Holm's correction covers all pairs, so the ranges of ranks hold for all systems at once."
-EXACT = f"Exact McNemar tests on every pair. {_HOLM}"
+EXACT = f"Every pair has an exact McNemar test. {_HOLM}"
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Facts:
     comparable: bool  # some two systems have a scored item in common
     growth: Callable[[float], float | None]  # the multiple of the items that tells a share apart
     ranking: Ranking
+    shocked: bool  # whole runs differ by more than chance
 
 
 def describe(result: Found[Facts]) -> Wording:
@@ -31,6 +33,7 @@ def describe(result: Found[Facts]) -> Wording:
         f"{facts.apart:,} of {counted(int(facts.counted.sum()), 'pair')} of systems can be told "
         f"apart ({result.found}; {result.limit} are needed)."
     )
+    summary += f" {_SHOCKED}" * facts.shocked
     if not facts.comparable:
         instead = "They have no scored item in common, so they cannot be compared."
         return Wording(summary, instead, "Run the systems on the same items.")
@@ -41,12 +44,15 @@ def describe(result: Found[Facts]) -> Wording:
         if len(first) == 1
         else f"{'either' if len(first) == 2 else 'any'} of {listed(first, 4)} could be first"
     )
+    purpose = "tell enough of the pairs apart"
     return Wording(
         summary,
         f"The systems fall into rough groups, not a full order: {leaders}."
         if facts.apart
         else f"No order is shown: {leaders}.",
-        add_items(result.scope, facts.growth(result.threshold), "tell enough of the pairs apart"),
+        ADD_RUNS
+        if facts.shocked
+        else add_items(result.scope, facts.growth(result.threshold), purpose),
     )
 
 

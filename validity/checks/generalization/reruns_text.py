@@ -14,8 +14,8 @@ SYSTEMS = "Each system over its runs"
 RUNS = "Scores by run"
 PASSES = "The chance that any of k runs passes (pass@k), and that all do (pass^k)"
 FROM_TOTALS = (
-    "From run totals: their SD over the root of their number, with a χ² interval that assumes "
-    "normal totals."
+    "The error is the SD of the run totals over the root of their number, with a χ² interval that "
+    "assumes normal totals."
 )
 CONFIRM = (
     "Attest that the systems are deterministic, with `answers: run-noise`. Or confirm it: run the "

@@ -241,11 +241,11 @@ WORDS = Words(
         else "The judges mark answers alike."
     ),
     statistic="smallest agreement beyond chance",
-    method="Cohen's κ for two sets of categories, and else Krippendorff's α. The interval is the "
-    "bounded-mean interval of each item's influence, so answers to one item count together. For "
-    "ranks and amounts, support must also outlast rare slips of four standard deviations on single "
-    "answers. With "
-    "`against`, each judge's gap from the labels on one system, minus its mean gap on the others, "
-    "must also lie within the margin. The labelled answers are taken to be a random sample.",
+    method="Agreement is Cohen's κ for two sets of categories, and otherwise Krippendorff's α. "
+    "The interval is the bounded-mean interval of each item's influence, so answers to one item "
+    "count together. For ranks and amounts, support must also outlast rare slips of four standard "
+    "deviations on single answers. With `against`, each judge's gap from the labels on one "
+    "system, minus its mean gap on the others, must also lie within the margin. The labelled "
+    "answers are taken to be a random sample.",
     describe=describe,
 )

@@ -58,7 +58,7 @@ WORDS = Words(
     question="Did every system get a score on every item?",
     assumes="Every system has a score on nearly every item, in each of its runs.",
     statistic="smallest share of a system's item × run cells that have a score",
-    method="A count. The items expected are those that any system ran or the `items` table lists; "
-    "the runs expected are each system's own.",
+    method="Results are counted against those expected. The items expected are those that any "
+    "system ran or the `items` table lists; the runs expected are each system's own.",
     describe=describe,
 )

@@ -80,7 +80,7 @@ WORDS = Words(
     assumes="Runs that failed or went unscored are too few to move any score by more than the "
     "margin.",
     statistic="largest distance that failed and unscored rows could move a score",
-    method="A count. Each system is scored twice, with its failed and unscored rows at the bottom "
-    "of the scale and at the top. Statuses in `own_failures` are not failures.",
+    method="Each system is scored twice, with its failed and unscored rows at the bottom of the "
+    "scale and at the top. Statuses in `own_failures` are not failures.",
     describe=describe,
 )

@@ -203,11 +203,12 @@ WORDS = Words(
     question="Are the items answerable, and their keys right?",
     assumes="Few of the items are flawed.",
     statistic="share of flawed items among those reviewed",
-    method="Clopper-Pearson's interval, which takes the reviewed items to be a random sample. "
-    "Keys that are not among the choices must also be within the limit. Suspects are items that "
-    "able systems fail, or answer wrongly alike; they may just be hard, and enter no verdict. "
-    "Nor does the table `items`. It flags an item as reversed where its item-rest correlation is "
-    "below zero after Bonferroni's correction, with each of the `families` counted once. From 100 "
-    "systems, results that pass or fail also get a 2PL model, by marginal maximum likelihood.",
+    method="The share has Clopper and Pearson's interval, which takes the reviewed items to be a "
+    "random sample. Keys that are not among the choices must also be within the limit. Suspects "
+    "are items that able systems fail, or answer wrongly alike; they may just be hard, and enter "
+    "no verdict. Nor does the table `items`. It flags an item as reversed where its item-rest "
+    "correlation is below zero after Bonferroni's correction, with each of the `families` counted "
+    "once. From 100 systems, results that pass or fail also get a 2PL model, by marginal maximum "
+    "likelihood.",
     describe=describe,
 )

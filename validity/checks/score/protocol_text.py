@@ -66,7 +66,7 @@ WORDS = Words(
     question="Did every system run under the same conditions?",
     assumes=lambda options: f"Every system had the same {quoted(options.fixed) or 'settings'}.",
     statistic="share of items on which a setting differs between systems",
-    method="A count, over the items that two or more systems ran. A setting that was not recorded "
-    "is never taken to be equal.",
+    method="Settings are compared on the items that two or more systems ran. A setting that was "
+    "not recorded is never taken to be equal.",
     describe=describe,
 )

@@ -100,8 +100,8 @@ WORDS = Words(
     question="Do the published scores follow from the results?",
     assumes="Each system's published score is the one that its results give.",
     statistic="largest gap between a published score and the recomputed one",
-    method="A count. Each score is recomputed as the mean over items. Under a `where` or "
-    "`weights`, it is recomputed both with and without them, and the way that comes nearest is "
-    "used for every system.",
+    method="Each score is recomputed as the mean over items. Under a `where` or `weights`, it is "
+    "recomputed both with and without them, and the way that comes nearest is used for every "
+    "system.",
     describe=describe,
 )

@@ -112,8 +112,8 @@ WORDS = Words(
     question="Do the recorded scores follow from the responses?",
     assumes=_assumes,
     statistic="share of rows whose recorded score differs from the recomputed one",
-    method="A count, over the scored rows that have a response and a right answer. A gap of up to "
-    "0.5% of the scale is rounding. Support must survive counting every other scored row as "
+    method="Every scored row that has a response and a right answer is scored again. A gap of up "
+    "to 0.5% of the scale is rounding. Support must survive counting every other scored row as "
     "wrongly scored, unless its run failed. It does not show that the rule or the answers are "
     "right.",
     describe=describe,

@@ -58,8 +58,8 @@ WORDS = Words(
     question="Does the table hold what it seems to?",
     assumes="The table shows no sign of being misread.",
     statistic="number of certain signs that the table is misread",
-    method=f"A search for {len(SIGNS)} signs. A certain sign refutes, and a suspicion is "
-    "inconclusive. Columns are known by their usual names, so a fault that leaves no such trace "
-    "goes unseen.",
+    method=f"The table is searched for {len(SIGNS)} signs of a misreading. A certain sign "
+    "refutes, and a suspicion is inconclusive. Columns are known by their usual names, so a fault "
+    "that leaves no such trace goes unseen.",
     describe=describe,
 )

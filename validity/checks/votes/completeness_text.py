@@ -41,7 +41,7 @@ WORDS = Words(
     question="Does nearly every vote have a verdict?",
     assumes="Nearly every vote on each system has a verdict.",
     statistic="smallest share of a system's votes that have a verdict",
-    method="A count. Where pairs were evidently meant to meet on every prompt, the votes lacking "
-    "from that plan count too.",
+    method="Votes with no verdict are counted. Where pairs were evidently meant to meet on every "
+    "prompt, the votes lacking from that plan count too.",
     describe=describe,
 )

@@ -65,7 +65,7 @@ def _name(link: Link) -> str:
 def _testimony(entry: Entry, claim: BoundClaim, reading: Reading) -> tuple[str, Finding]:
     dataset = reading.datasets[entry.data] if entry.data else claim.scope.dataset
     finding = entry_finding(entry, dataset, reading)
-    return f"{finding.kind}.{'+'.join(sorted(entry.answers)) or _digest(entry.assumes)}", finding
+    return f"{finding.kind}.{'+'.join(sorted(entry.answers)) or _digest(finding.assumes)}", finding
 
 
 def check_id(name: str, keys: Mapping[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from validity.checks.common.run_shocks import ranking_over_runs, scores_over_runs
 from validity.checks.core import needs, totals
 from validity.checks.core.human_labels import human_labels
 from validity.checks.core.human_labels_text import beside_the_scores
@@ -26,10 +27,13 @@ from validity.stats.arrays import row_means
 def scores_listed(scope: Scope) -> list[Score]:
     """The best first. Totals that do not say of how many items get no interval."""
     scores = scores_of(scope)
-    each, sampled = scores.each, len(scope.items) > 1 or bool(scope.has_counts and scope.scale)
+    each = scores_over_runs(scope)
+    sampled = len(scope.items) > 1 or bool(scope.has_counts and scope.scale)
     sampled |= Totals.fits(scope) and bool(np.isfinite(each.plain).any())
     hidden = skipped(scope).sum(axis=1) > 0  # a mean over the rest would reward the gap
-    best, worst = scores.ranking.ranges() if _rankable(scope) else ([None] * len(each),) * 2
+    best, worst = (
+        ranking_over_runs(scope).ranges() if _rankable(scope) else ([None] * len(each),) * 2
+    )
     return [
         Score(
             data=scope.dataset.name,
@@ -108,6 +112,7 @@ def _weighting(scope: Scope) -> Weighting | None:
         title=f"Weight of each {weights.by}",
         unit=scope.unit,
         weights=scope.mix,
+        lower_is_better=scope.sign < 0,
         values={
             s: {g: number(m[at]) or 0.0 for g, m in means.items()}
             for at, s in enumerate(scope.systems)

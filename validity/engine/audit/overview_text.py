@@ -14,6 +14,7 @@ from validity.problems import counted, listed
 from validity.record import Score, figure
 from validity.scoring import scores_of
 
+_SHOCKED = " Whole runs differ by more than chance, and the intervals and ranks allow for that."
 _WANTED = {
     "n": "The number of items behind each total (`n`).",
     "item": "Each system's result on each item (`system`, `item`, `score`), which lets "
@@ -28,16 +29,15 @@ _WANTED = {
 
 def who_leads(scope: Scope, scores: list[Score], labels: HumanLabels | None) -> str:
     """Of scores that have ranks."""
+    return _who_leads(scope, scores, labels) + _SHOCKED * bool(shocked_runs(scope))
+
+
+def _who_leads(scope: Scope, scores: list[Score], labels: HumanLabels | None) -> str:
     first = [score.system for score in scores if score.best_rank == 1]
     if np.isnan(scores_of(scope).ranking.leads.estimate).all():
         return "They have no scored item in common, so they cannot be compared."
     if len(first) == len(scores):
         return f"{'Either' if len(first) == 2 else f'Any of the {len(first)}'} could be first."
-    if shocked_runs(scope):
-        return (
-            f"{scores[0].system} is ahead in these runs, but whole runs differ by more than "
-            "chance. The intervals and ranks here leave that out."
-        )
     if missing_from(scope, True).fewer_conditions:
         return "These scores cannot be compared as they stand."
     start = _limited(scope)

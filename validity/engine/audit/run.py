@@ -48,6 +48,7 @@ def run_audit(document: Document, run: Run, assessor: Assessor | None = None) ->
     at_hand = (data for data in reading.datasets.values() if not isinstance(data, Planned))
     summaries = [summarise(data, bound, tried, assessor) for data in at_hand]
     inputs, plan = _inputs(reading, cited), study_plan(reading, bound, claims)
+    weakest = weakest_link(claims, plan.data if plan else ())
     return Audit(
         version=__version__,
         as_of=run.as_of,
@@ -65,8 +66,8 @@ def run_audit(document: Document, run: Run, assessor: Assessor | None = None) ->
         scores=[score for _, scores in summaries for score in scores],
         claims=claims,
         uncited=uncited(contrary, cited, stakes),
-        weakest_link=weakest_link(claims, plan.data if plan else ()),
-        next_steps=next_steps(claims, name_data=len(reading.datasets) > 1),
+        weakest_link=weakest,
+        next_steps=next_steps(claims, weakest, next(iter(reading.datasets))),
         plan=plan,
         threats={DEFINITION: "what the ability is"}
         | {name: t.label for name, t in THREATS.items()},

@@ -3,27 +3,25 @@
 from collections.abc import Collection, Sequence
 
 from validity.engine.audit.gaps import of_the_data
+from validity.priorities import in_order
 from validity.record import MISREADING, STAGES, Claim, Finding, Stage, Step, Verdict, urgency
 
 
-def next_steps(claims: Sequence[Claim], *, name_data: bool) -> list[Step]:
-    """The remedies: of the lowest stage first, and then by how many findings each would settle."""
+def next_steps(claims: Sequence[Claim], weakest: str | None, home: str) -> list[Step]:
+    """The remedies. `home` is the data set that goes without saying."""
     # Different checks may ask for the same thing, which a reader is to be told once.
     asked: dict[str, tuple[Stage, list[str]]] = {}
     for claim in sorted(claims, key=lambda claim: STAGES.index(claim.stage)):
         counting = [finding for finding in claim.findings if finding.counts]
         for finding in sorted(counting, key=lambda f: (f.kind == "gap", urgency(f))):
             if action := finding.remedy:
-                if name_data and (data := _data_of(finding, claim)):
+                if (data := _data_of(finding, claim)) and data != home:
                     action = f"For the data set `{data}`: {action}"
                 asked.setdefault(action, (claim.stage, []))[1].append(finding.id)
         if claim.inference is Verdict.UNTESTED and all(f.rebuttal for f in counting):
             asked[f"Give the claim `{claim.id}` some evidence of its own."] = claim.stage, []
     steps = [Step(action=a, stage=stage, settles=ids) for a, (stage, ids) in asked.items()]
-    signs = {finding.id for claim in claims for finding in _signs(claim)}
-    return sorted(
-        steps, key=lambda s: (signs.isdisjoint(s.settles), STAGES.index(s.stage), -len(s.settles))
-    )
+    return in_order(steps, claims, weakest)
 
 
 def _data_of(finding: Finding, claim: Claim) -> str | None:

@@ -12,6 +12,7 @@ from validity.data.dataset import Dataset
 from validity.data.planned import Planned
 from validity.engine.audit.reading import Reading
 from validity.files import allowed, confined, lies_in, sha256_of
+from validity.frameworks import ITEMS
 from validity.problems import listed
 from validity.record import STAKES, Attested, Finding, Stakes, Verdict, weakest
 
@@ -21,7 +22,9 @@ FINGERPRINT_DIGITS = 12
 
 def entry_finding(entry: Entry, dataset: Dataset, reading: Reading) -> Finding:
     """Of an entry that cites no check."""
-    assumes = entry.assumes or " ".join(THREATS[threat].assumes for threat in entry.answers)
+    items = entry.attested.checklist if entry.attested else []
+    usual = [*(THREATS[threat].assumes for threat in entry.answers), *map(ITEMS.__getitem__, items)]
+    assumes = entry.assumes or " ".join(usual)
     common = {"answers": entry.answers, "assumes": assumes, "cites": entry.cites}
     if given := entry.attested:
         verdict, summary, remedy = _weigh(given, dataset, reading.as_of)
@@ -37,7 +40,11 @@ def entry_finding(entry: Entry, dataset: Dataset, reading: Reading) -> Finding:
             summary=summary,
             remedy=remedy,
             attested=Attested(
-                by=given.by, date=given.date, source=given.source, source_sha256=digest
+                by=given.by,
+                date=given.date,
+                source=given.source,
+                source_sha256=digest,
+                checklist=items,
             ),
             reservations=[postdated] if late else [],
             **common,

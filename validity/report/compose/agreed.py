@@ -19,7 +19,7 @@ def summary(audit: Audit) -> Iterator[Block]:
     if not (agreed := audit.agreed):
         return
     yield heading(1, _TITLE, "Rules")
-    yield _standing(audit, agreed)
+    yield standing(audit, agreed)
     if agreed.changes:
         yield _changes(agreed.changes[:_CHANGES])
     if more := len(agreed.changes[_CHANGES:]):
@@ -35,7 +35,7 @@ def section(audit: Audit, agreed: Agreed) -> Section:
 
 
 def _blocks(audit: Audit, agreed: Agreed) -> Iterator[Block]:
-    yield _standing(audit, agreed)
+    yield standing(audit, agreed)
     if agreed.changes:
         yield _changes(agreed.changes)
     yield from facts(
@@ -45,7 +45,7 @@ def _blocks(audit: Audit, agreed: Agreed) -> Iterator[Block]:
     yield Paragraph(line(_UNSIGNED), "note")
 
 
-def _standing(audit: Audit, agreed: Agreed) -> Paragraph:
+def standing(audit: Audit, agreed: Agreed) -> Paragraph:
     if any(data.fingerprint in agreed.fingerprints for data in audit.data):
         when = " That record already had these results, so the rules may not have come first."
     else:

@@ -1,13 +1,12 @@
-"""The first screen: the answer and why, the scores, what may be said, and what to do next."""
+"""The first screen beneath the answer: the scores, what may be said, and what to do next."""
 
 from collections.abc import Iterator, Sequence
 
-from validity.record import MISREADING, Audit, Claim, Step, Verdict, weakest
-from validity.report.compose import agreed, inputs, plan, reasons, rules, scores
+from validity.record import Audit, Claim, Step, Verdict
+from validity.report.compose import agreed, answer, inputs, plan, reasons, rules, scores
 from validity.report.compose.common_blocks import claim_link, heading, status
 from validity.report.compose.quantities import margin_text
 from validity.report.document import (
-    Answer,
     Block,
     Blocks,
     Group,
@@ -29,7 +28,7 @@ from validity.report.text import (
     sentence,
 )
 
-_STEPS, _UNREAD, _NOTES = 4, 8, 8
+_STEPS, _UNREAD, _NOTES = 3, 8, 8
 _REFUTED = "Refuted means that an assumption fails: the claim is unwarranted, not shown false."
 
 
@@ -40,84 +39,6 @@ def terms(audit: Audit) -> tuple[str, ...]:
     if audit.drafted:
         given.append("The claims were drafted from the results, not written by a person")
     return tuple(given)
-
-
-def answer(audit: Audit) -> Answer:
-    if audit.plan and not audit.data:
-        return plan.answer(audit, audit.plan)
-    verdicts = tuple(claim.verdict for claim in audit.claims)
-    supported = verdicts.count(Verdict.SUPPORTED)
-    count = f"{supported} of {len(verdicts)} claims supported."
-    if len(verdicts) == 1:
-        count = f"The one claim is {'' if supported else 'not '}supported."
-    decisions = [claim for claim in audit.claims if claim.stage == "decision"]
-    bearing = _with_those_beneath(audit, decisions or audit.claims)
-    if failing := [claim for claim in bearing if claim.inference is not Verdict.SUPPORTED]:
-        label = "What blocks the decision" if decisions else "The weakest link"
-        if any(claim.verdict is Verdict.SUPPORTED for claim in decisions):
-            label = "What blocks the rest"
-        why = tuple(_obstacle(audit, failing, decided=bool(decisions)))
-    else:
-        label, why = "Bear in mind", tuple(_caveats(bearing))
-    return Answer(
-        label="The answer",
-        verdict=weakest(claim.verdict for claim in decisions) if decisions else None,
-        outcomes=tuple(_choices(decisions)) or (count,),
-        tally=count if decisions else "No decision was argued. No choice is backed.",
-        verdicts=verdicts,
-        why_label=label,
-        why=why,
-    )
-
-
-def _choices(decisions: list[Claim]) -> Iterator[str]:
-    yield from dict.fromkeys(rules.outcome(claim) for claim in decisions if claim.rule)
-    decisions = [claim for claim in decisions if not claim.rule]
-    for system in dict.fromkeys(claim.choose for claim in decisions):
-        grounds = [claim for claim in decisions if claim.choose == system]
-        holding = [claim for claim in grounds if claim.verdict is Verdict.SUPPORTED]
-        standing = "supported" if holding else "not supported"
-        if any(claim.reservations for claim in holding):
-            standing += ", with reservations"
-        if 0 < len(holding) < len(grounds):
-            standing += f", on {len(holding)} of the {len(grounds)} grounds argued"
-        yield f"Choosing {system} is {standing}."
-
-
-def _with_those_beneath(audit: Audit, claims: list[Claim]) -> list[Claim]:
-    needed = {claim.id for claim in claims}
-    for claim in reversed(audit.claims):
-        if claim.id in needed:
-            needed.update(claim.rests_on)
-    return [claim for claim in audit.claims if claim.id in needed]
-
-
-def _obstacle(audit: Audit, failing: list[Claim], *, decided: bool) -> Iterator[Paragraph]:
-    """The weakest of the claims that fail by themselves, and how many more there are."""
-    claim = min(
-        failing, key=lambda c: (c.id != audit.weakest_link, list(Verdict).index(c.inference))
-    )
-    against = reasons.failing(claim)
-    telling = against and (
-        against[0].verdict is claim.inference or MISREADING in against[0].answers
-    )
-    yield Paragraph(
-        reasons.found(audit, against[0]) if telling else line(reasons.gaps(audit, claim))
-    )
-    yield Paragraph(line(f"{claim.inference.title()}: ", claim_link(claim)), "quiet")
-    if others := len(failing) - 1:
-        state = "must be settled too" if decided else "not yet settled"
-        yield Paragraph(line(f"{counted(others, 'more claim')} {state}."), "quiet others")
-
-
-def _caveats(claims: list[Claim]) -> Iterator[Paragraph]:
-    if reservations := list(dict.fromkeys(text for claim in claims for text in claim.reservations)):
-        more = len(reservations) - 1
-        rest = f" ({counted(more, 'more reservation')} below.)" if more else ""
-        yield Paragraph(line(quoting(reservations[0]), rest))
-    if attested := sum(f.kind == "attestation" for claim in claims for f in claim.findings):
-        taken = counted(attested, "assumption")
-        yield Paragraph(line(f"It takes {taken} on testimony, not measurement."))
 
 
 def overview(audit: Audit) -> Blocks:
@@ -178,10 +99,10 @@ def _rulings(audit: Audit, claims: list[Claim], most: int) -> Rulings:
 
 
 def _next(audit: Audit) -> Iterator[Block]:
-    if audit.next_steps:
+    if steps := answer.steps(audit):
         yield heading(1, "What to do next", "Next")
-        yield _steps(audit.next_steps[:_STEPS], 1)
-    if later := audit.next_steps[_STEPS:]:
+        yield _steps(steps[:_STEPS], 1)
+    if later := steps[_STEPS:]:
         yield More(counted(len(later), "more step"), "Further steps", (_steps(later, _STEPS + 1),))
     for data in audit.data:
         if data.ask_for:

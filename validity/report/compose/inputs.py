@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from validity.record import Audit, DataSummary
 from validity.report.compose.common_blocks import authored, fact, facts, heading
-from validity.report.document import Block, Column, Paragraph, Section, TableBlock
+from validity.report.document import Block, Column, Fact, Paragraph, Section, TableBlock
 from validity.report.text import BREAK, Text, code, counted, joined, line, prose, sentence
 
 TITLE = "Inputs and defaults"
@@ -17,17 +17,16 @@ def section(audit: Audit) -> Section:
 
 def _blocks(audit: Audit) -> Iterator[Block]:
     nobody = "Nobody: the claims were drafted from the results." if audit.drafted else "Not stated."
-    libraries = "".join(f", {name} {version}" for name, version in audit.libraries.items())
     yield from facts(
         authored("Author", audit.argument.get("author"), nobody),
         authored("Interests", audit.argument.get("interests"), "" if audit.drafted else nobody),
-        *(fact("Data set", _data_set(data)) for data in audit.data),
+        *data_sets(audit),
         fact("From outside the workspace", names(audit.outside)),
         fact("Defaults and notes", *map(sentence, audit.notes)),
         fact(
             "Left out", "The systems' responses are not in this report." * audit.responses_left_out
         ),
-        fact("Made with", f"Validity {audit.version}{libraries}, as of {audit.as_of}."),
+        made_with(audit),
     )
     if audit.inputs:
         yield TableBlock(
@@ -41,6 +40,15 @@ def _blocks(audit: Audit) -> Iterator[Block]:
             "`validity verify audit.json` recomputes every figure and verdict from these files."
         )
         yield Paragraph(sentence(verify), "note")
+
+
+def data_sets(audit: Audit) -> list[Fact]:
+    return [fact("Data set", _data_set(data)) for data in audit.data]
+
+
+def made_with(audit: Audit) -> Fact:
+    libraries = "".join(f", {name} {version}" for name, version in audit.libraries.items())
+    return fact("Made with", f"Validity {audit.version}{libraries}, as of {audit.as_of}.")
 
 
 def _data_set(data: DataSummary) -> Text:

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from validity.record import Audit, Claim, Finding, Verdict, urgency
+from validity.priorities import failing
+from validity.record import Audit, Claim, Finding, Verdict
 from validity.report.compose.common_blocks import quoted, threat_names, words
 from validity.report.compose.rules import rule_first
 from validity.report.document import Paragraph
@@ -66,22 +67,16 @@ def _why_it_fails(audit: Audit, claim: Claim) -> Iterator[Paragraph]:
         yield Paragraph(labelled("Reservation", quoting(text)), minor=True)
 
 
-def failing(claim: Claim) -> list[Finding]:
-    """The weakest first, without gaps."""
-    counting = (f for f in rule_first(claim) if f.counts and f.kind != "gap")
-    return sorted((f for f in counting if f.verdict is not Verdict.SUPPORTED), key=urgency)
-
-
 def found(audit: Audit, finding: Finding) -> Text:
-    return _in_context(audit, finding, words(finding, finding.summary))
+    return in_context(audit, finding, words(finding, finding.summary))
 
 
-def _in_context(audit: Audit, finding: Finding, text: Text) -> Text:
+def in_context(audit: Audit, finding: Finding, text: Text, *, metric: bool = True) -> Text:
     """Beside the first data set's scores, a lead in cost must not read as a lead in those."""
     if (scope := finding.scope) is None or not audit.data:
         return text
     headline = {data.name: data.metric for data in audit.data}.get(scope.data)
-    names = [] if scope.metric == headline else [code(scope.metric)]
+    names = [] if scope.metric == headline or not metric else [code(scope.metric)]
     names += [] if scope.data == audit.data[0].name else [line("the data set ", code(scope.data))]
     return line("On ", joined(names, " in "), ": ", text) if names else text
 
@@ -128,7 +123,7 @@ def instead(audit: Audit, claim: Claim) -> list[Text]:
     if claim.stage == "decision" and not any(finding.instead for finding in against):
         lower = (finding for name in claim.blocked_by for finding in audit.claim(name).findings)
         against = [finding for finding in lower if "decision-rule" in finding.answers]
-    texts = (_in_context(audit, f, words(f, f.instead)) for f in against if f.instead)
+    texts = (in_context(audit, f, words(f, f.instead)) for f in against if f.instead)
     return list(dict.fromkeys(texts))
 
 

@@ -31,7 +31,7 @@ _FORMS = {
 
 def sections(audit: Audit) -> tuple[Section, ...]:
     works = audit.argument.get("references", {})
-    listed = Facts(tuple(Fact(key, (_whole(work),)) for key, work in works.items()))
+    listed = Facts(tuple(Fact(key, (whole(work),)) for key, work in works.items()))
     blocks = (Paragraph(line(_LEAD), "lead"), listed)
     title = heading(1, "References")
     return (Section(_ANCHOR, title, blocks, counted(len(works), "work")),) if works else ()
@@ -41,7 +41,7 @@ def citations(keys: Sequence[str]) -> Text:
     return joined((linked(key, _ANCHOR) for key in keys), ", ")
 
 
-def _whole(work: Mapping[str, Any]) -> Text:
+def whole(work: Mapping[str, Any]) -> Text:
     def said(*names: str) -> list[str]:
         values = ((name, work[name]) for name in names if name in work)
         return [

@@ -30,15 +30,19 @@ def names(systems: list[str]) -> str:
 def outcome(claim: Claim) -> str:
     """Of a claim that has a rule."""
     holds = claim.verdict is Verdict.SUPPORTED
-    standing, found = status_of(claim) if holds else "not supported", finding_of(claim)
+    standing, found = status_of(claim), finding_of(claim)
     if claim.shortlist is None:
         return "The rule has no results to choose by yet."
     if not claim.shortlist:
         return "No candidate meets every requirement."
     if claim.choose:
+        if not holds:
+            return f"Choosing {claim.choose} is not supported, though it passes the rule."
         return f"The rule picks {claim.choose}. That choice is {standing}."
     kept = names(claim.shortlist)
     if claim.rule == "shortlist" and found and found.verdict is Verdict.SUPPORTED:
+        if not holds:
+            return f"Shortlisting {kept} is not supported, though the rule keeps no other."
         return f"The shortlist is {kept}. It is {standing}."
     start = "The rule picks no winner" if claim.rule == "best" else "The shortlist is not settled"
     return f"{start}: {kept} cannot be ruled out."

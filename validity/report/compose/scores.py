@@ -59,9 +59,9 @@ def at_a_glance(audit: Audit, data: DataSummary) -> Iterator[Block]:
         yield leaders(audit, data)
 
 
-def leaders(audit: Audit, data: DataSummary) -> Scores:
+def leaders(audit: Audit, data: DataSummary, most: int | None = _LEADERS) -> Scores:
     scores = scores_in(audit, data)
-    shown = scores if len(scores) <= _LEADERS + 1 else scores[:_LEADERS]
+    shown = scores if most is None or len(scores) <= most + 1 else scores[:most]
     bounded = any(score.low is not None for score in shown)
     names = [_headed(data, "Score"), "95% interval"][: 1 + bounded]
     table = TableBlock(
@@ -78,6 +78,19 @@ def leaders(audit: Audit, data: DataSummary) -> Scores:
         linked(f"All {len(audit.scores):,} scores", "scores"),
         minor=data.name != audit.data[0].name,
     )
+
+
+def best_two(data: DataSummary, scores: list[Score]) -> str:
+    """As a sentence. It gives the order on these items, and says nothing of chance."""
+    said = []
+    for score in (score for score in scores[:2] if score.estimate is not None):
+        estimate, limits = _estimate_and_limits(score, data)
+        unit, interval = " points" * (data.unit == "points"), f" (95% interval {limits})"
+        said.append(f"{score.system} scores {estimate}{unit}{interval * bool(limits)}")
+    among = f"Of the {len(scores):,} systems, these two score best: " * (
+        len(scores) > 2 and data.higher_is_better is not None
+    )
+    return f"{among}{', and '.join(said)}." if said else ""
 
 
 def scores_figure(data: DataSummary, scores: list[Score]) -> Figure:

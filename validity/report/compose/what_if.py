@@ -6,6 +6,7 @@ from validity.record import (
     STAKES,
     Audit,
     Claim,
+    DataSummary,
     Finding,
     Projection,
     Stakes,
@@ -183,8 +184,13 @@ def _forecast(
 
 def _weightings(audit: Audit) -> Iterator[Experiment]:
     """Each weighting once, named for the first to use it."""
-    given = [(data.weighting, line("the scores on ", code(data.name))) for data in audit.data]
-    given += [(f.weighting, line("the check ", code(f.check or ""))) for f in findings_of(audit)]
+    given = [(_facing(d.weighting, d), line("the scores on ", code(d.name))) for d in audit.data]
+    headlines = {(data.name, data.metric): data for data in audit.data}
+    for f in findings_of(audit):
+        # `aggregation` weighs merits, of which more is always better.
+        scope = None if f.check == "aggregation" else f.scope
+        data = headlines.get((scope.data, scope.metric)) if scope else None
+        given.append((_facing(f.weighting, data), line("the check ", code(f.check or ""))))
     seen = []
     for weighting, user in given:
         if weighting and weighting not in seen and (total := sum(weighting.weights.values())):
@@ -195,24 +201,36 @@ def _weightings(audit: Audit) -> Iterator[Experiment]:
                 line("Other weights for ", user),
                 line(
                     sentence(weighting.title),
-                    ". The highest mean comes first. It has no interval, so a small lead here "
-                    "shows nothing.",
+                    ". Lower is better, so the lowest"
+                    if weighting.lower_is_better
+                    else ". The highest",
+                    " mean comes first. It has no interval, so a small lead here shows nothing.",
                 ),
                 tuple(Control(part, 100 * share) for part, share in shares.items()),
                 (_weighted_means(weighting, total),),
                 weighting.unit,
+                weighting.lower_is_better,
             )
 
 
+def _facing(weighting: Weighting | None, data: DataSummary | None) -> Weighting | None:
+    """A record of 0.2.0 gives the direction only with its data."""
+    lower = data and data.higher_is_better is False
+    return (
+        weighting.model_copy(update={"lower_is_better": True}) if weighting and lower else weighting
+    )
+
+
 def _weighted_means(weighting: Weighting, total: float) -> TableBlock:
-    """The highest first. A system that lacks a part has no mean."""
+    """The best first. A system that lacks a part has no mean."""
     weights, values, unit = weighting.weights, weighting.values, weighting.unit
     means = {
         system: sum(weight * parts[part] for part, weight in weights.items()) / total
         for system, parts in values.items()
         if parts.keys() >= weights.keys()
     }
-    order = dict.fromkeys([*sorted(means, key=lambda system: -means[system]), *values])
+    ranked = sorted(means, key=means.__getitem__, reverse=not weighting.lower_is_better)
+    order = dict.fromkeys([*ranked, *values])
     return TableBlock(
         (
             Column("System"),

@@ -5,12 +5,18 @@ import hashlib
 import io
 import re
 from collections.abc import Iterable, Sequence
-
-from validity.report.document import Attachment
+from typing import NamedTuple
 
 INDEX = "index.csv"
 _INDEX_COLUMNS = ["file", "title", "finding", "sha256"]
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+
+
+class Filed(NamedTuple):
+    name: str
+    title: str
+    finding: str
+    content: bytes
 
 
 def indexed(index: bytes) -> dict[str, str] | None:
@@ -22,10 +28,10 @@ def indexed(index: bytes) -> dict[str, str] | None:
     return {row[0]: row[-1] for row in rows if row} if header == _INDEX_COLUMNS else None
 
 
-def with_index(contents: Iterable[tuple[Attachment, bytes]], suffix: str) -> dict[str, bytes]:
+def with_index(contents: Iterable[Filed], suffix: str) -> dict[str, bytes]:
     """Names come from users, so they are cut down to what any file system keeps apart."""
     files, index, taken = {}, [_INDEX_COLUMNS], {INDEX}
-    for file, content in contents:
+    for file in contents:
         stem = re.sub(r"[^\w.-]+", "-", file.name).strip(".-")
         stem = stem.encode()[:150].decode(errors="ignore") or "unnamed"
         name, repeat = f"{stem}.{suffix}", 1
@@ -33,8 +39,8 @@ def with_index(contents: Iterable[tuple[Attachment, bytes]], suffix: str) -> dic
             repeat += 1
             name = f"{stem}-{repeat}.{suffix}"
         taken.add(name.casefold())
-        files[name] = content
-        index.append([name, file.title, file.finding, hashlib.sha256(content).hexdigest()])
+        files[name] = file.content
+        index.append([name, file.title, file.finding, hashlib.sha256(file.content).hexdigest()])
     return files | {INDEX: as_csv(index)}
 
 

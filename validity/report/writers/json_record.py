@@ -3,5 +3,5 @@
 from validity.report.document import Document
 
 
-def write(document: Document, font_dirs: object = ()) -> str:
-    return document.record + "\n"
+def write(document: Document, font_dirs: object = ()) -> bytes:
+    return document.record

@@ -1,14 +1,16 @@
 """The layout of a format that is read from top to bottom, and so has only basic blocks."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from validity.report import document as d
 from validity.report.document import Basic, Block, Document, Heading, Paragraph, TableBlock
-from validity.report.text import BREAK, Text, cell_text, joined, labelled, line, strong
+from validity.report.text import BREAK, Text, cell_text, joined, labelled, line, plain, strong
 
 _WHOLE, _EXCERPT = 25, 10  # a finding's table of more rows than the first shows only the second
 _CHARTED_SCORES, _INPUTS, _LONGEST_CELL = 40, 50, 300
+_COLUMNS = 9  # across a page
 
 
 @dataclass(frozen=True)
@@ -24,15 +26,16 @@ def opening(document: Document) -> Iterator[Basic | Fold]:
     """What follows the title, the headline and the terms, on the first page."""
     if why := joined((part.text for part in document.answer.why), BREAK):
         yield Paragraph(labelled(document.answer.why_label, why))
-    yield from _basic(document.overview, 1)
+    yield Paragraph(labelled(document.answer.next_label, document.answer.next_step))
+    yield from basic(document.overview, 1)
 
 
 def detail(document: Document) -> Iterator[Basic | Fold]:
     for more in _put_off(document.overview):
-        yield Fold(Heading(1, line(more.under)), tuple(_basic(more.blocks, 2)), more.what)
+        yield Fold(Heading(1, line(more.under)), tuple(basic(more.blocks, 2)), more.what)
     for section in document.sections:
         if not section.interactive:
-            blocks = tuple(_basic(section.blocks, 2))
+            blocks = tuple(basic(section.blocks, 2))
             folded = Fold(section.heading, blocks, section.holds)
             yield from [folded] if section.holds else [section.heading, *blocks]
 
@@ -50,11 +53,11 @@ def _put_off(blocks: Iterable[Block]) -> Iterator[d.More]:
             yield block
 
 
-def _basic(blocks: Iterable[Block], level: int) -> Iterator[Basic | Fold]:
+def basic(blocks: Iterable[Block], level: int) -> Iterator[Basic | Fold]:
     for block in blocks:
         match block:
             case d.Group() | d.Experiment():
-                yield from _basic(block.blocks, level)
+                yield from basic(block.blocks, level)
             case d.Rulings():
                 yield from block.entries
             case d.More():
@@ -63,17 +66,17 @@ def _basic(blocks: Iterable[Block], level: int) -> Iterator[Basic | Fold]:
                 if block.table.role == "scores" and len(block.table.rows) <= _CHARTED_SCORES:
                     yield block.figure
                 yield Paragraph(block.caption, "caption")
-                yield from _basic(filter(None, [block.table, block.more]), level)
+                yield from basic(filter(None, [block.table, block.more]), level)
             case d.ClaimGraph():
                 yield from (block, *_excerpt(block.table))
                 yield d.Listing(tuple(line(status, ": ", means) for status, means in block.key))
             case d.ClaimCard():
                 standing = Paragraph(joined([block.standing, block.flag], " · "), "note")
-                inside = (standing, *_basic(block.blocks, level + 1))
+                inside = (standing, *basic(block.blocks, level + 1))
                 yield Fold(Heading(level, block.says, status=block.status), inside)
             case d.FindingCard():
                 yield Heading(level, block.name, status=block.status)
-                yield from _basic(filter(None, [block.gist, block.strip, *block.blocks]), level + 1)
+                yield from basic(filter(None, [block.gist, block.strip, *block.blocks]), level + 1)
             case d.Gaps():
                 yield from (block.heading, Paragraph(line(block.origin), "note"))
                 for gap in block.entries:
@@ -113,3 +116,27 @@ def cells(table: TableBlock) -> list[list[Text]]:
         ]
         for row in table.rows
     ]
+
+
+def narrow(table: TableBlock) -> Iterator[TableBlock]:
+    """A wide table goes in parts, each of which repeats its first column."""
+    others = range(1, len(table.columns))
+    size = math.ceil(len(others) / math.ceil(len(others) / (_COLUMNS - 1))) if others else 1
+    for start in range(0, len(others) or 1, size):
+        places = [0, *others[start : start + size]]
+        yield replace(
+            table,
+            columns=tuple(table.columns[place] for place in places),
+            rows=tuple(tuple(row[place] for place in places) for row in table.rows),
+            title=line(table.title, " (continued)" if start else ""),
+        )
+
+
+def shares(table: TableBlock) -> list[float]:
+    """Of the page's width for each column, where a format cannot measure its text."""
+    needs = []
+    for column, *texts in zip(table.columns, *cells(table), strict=True):
+        said = [column.name, *map(plain, texts)]
+        longest_word = max((len(word) for text in said for word in text.split()), default=0)
+        needs.append(4 + max(1.2 * min(longest_word, 18), 2.6 * math.sqrt(max(map(len, said)))))
+    return [need / sum(needs) for need in needs]

@@ -30,23 +30,23 @@ _LONGEST_LABEL, _MOST_NODES = 90, 60
 def write(document: Document, font_dirs: object = ()) -> str:
     parts = [
         f"<!-- Written by {GENERATOR}. The next audit replaces this file. -->",
-        f"# {_line(document.title)}",
+        heading(0, document.title),
         _line(line(strong(document.answer.headline), " ", joined(document.terms, " · "))),
-        _blocks(linear.opening(document)),
+        blocks(linear.opening(document)),
         "---",
-        _blocks(linear.detail(document)),
+        blocks(linear.detail(document)),
     ]
     return "\n\n".join(parts) + "\n"
 
 
-def _blocks(given: Iterable[Basic | linear.Fold]) -> str:
+def blocks(given: Iterable[Basic | linear.Fold]) -> str:
     return "\n\n".join(filter(None, map(_block, given)))
 
 
 def _block(block: Basic | linear.Fold) -> str:
     match block:
         case d.Heading():
-            return f"{'#' * (block.level + 1)} {_judged(block.status, _line(block.text))}"
+            return heading(block.level, block.text, block.status)
         case d.Paragraph():
             return _line(block.text)
         case d.Listing(start=None):
@@ -72,6 +72,10 @@ def _block(block: Basic | linear.Fold) -> str:
     return ""  # a drawing, whose table stands in for it
 
 
+def heading(level: int, text: Text, status: Span | None = None) -> str:
+    return f"{'#' * (level + 1)} {_judged(status, _line(text))}"
+
+
 def _judged(status: Span | None, text: str) -> str:
     return f"{SYMBOLS[status.tone]} {text} ({status.text})" if status else text
 
@@ -80,7 +84,7 @@ def _fold(fold: linear.Fold) -> str:
     """A section keeps its heading outside, where GitHub's outline finds it."""
     title = _guarded(fold.holds or plain(fold.heading.text), partial(html.escape, quote=False))
     summary = f"<summary>{_judged(fold.heading.status, title)}</summary>"
-    folded = f"<details>\n{summary}\n\n{_blocks(fold.blocks)}\n\n</details>"
+    folded = f"<details>\n{summary}\n\n{blocks(fold.blocks)}\n\n</details>"
     return f"## {_line(fold.heading.text)}\n\n{folded}" if fold.holds else folded
 
 

@@ -1,8 +1,6 @@
 """The report as PDF. Typst gets a fixed template and JSON, so no text can become markup."""
 
-import html
 import json
-import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,19 +11,26 @@ from typing import Any
 from validity.report import document as d
 from validity.report.document import Basic, Document
 from validity.report.formats import GENERATOR, ReportError
-from validity.report.text import line, plain, sentence, visible
-from validity.report.writers import linear
-from validity.report.writers.drawing import draw, svg
-
-# In points: the room for a drawing on a page, and the size of one of its pixels.
-_WIDTH, _HEIGHT, _PIXEL = 470, 620, 0.74
-_OVERLAP = 130  # pixels: the tallest box of the graph is whole on one page or the next
-_SHRINK = 0.8  # a drawing may be this much smaller, to save a page
-_LEGIBLE = 0.45  # points to a pixel, at which the graph's words are under six points
-_COLUMNS = 9
+from validity.report.text import plain, sentence, visible
+from validity.report.writers import linear, pictures
+from validity.report.writers.drawing import svg
 
 
 def write(document: Document, font_dirs: Sequence[Path] = ()) -> bytes:
+    opening, detail = linear.opening(document), linear.detail(document)
+    return typeset(document, opening, detail, font_dirs, kind=document.kind)
+
+
+def typeset(
+    document: Document,
+    opening: Iterable[Basic | linear.Fold],
+    detail: Iterable[Basic | linear.Fold],
+    font_dirs: Sequence[Path],
+    *,
+    kind: str,
+    brief: bool = False,
+) -> bytes:
+    """What is `brief` has no headline and no contents, and its detail starts a new page."""
     try:
         import typst
     except ImportError:
@@ -33,22 +38,23 @@ def write(document: Document, font_dirs: Sequence[Path] = ()) -> bytes:
         raise ReportError(cause, "Print report.html, or run `pip install typst`.") from None
     content = {
         "generator": GENERATOR,
-        "kind": document.kind,
+        "kind": kind,
+        "brief": brief,
         "title": plain(document.title).strip() or document.kind,
         "headline": plain(document.answer.headline),
         "terms": " · ".join(document.terms),
         "date": [document.date.year, document.date.month, document.date.day],
         "colours": svg.COLOUR,
         "marks": {tone: svg.drawing([svg.mark(tone)], 16, 16, "mark", tone) for tone in svg.MARKS},
-        "opening": list(_parts(linear.opening(document))),
-        "detail": list(_parts(linear.detail(document))),
+        "opening": list(_parts(opening)),
+        "detail": list(_parts(detail)),
     }
     template = files(__package__).joinpath("report.typ").read_bytes()
     try:
         # Typst draws a box for a character that it lacks. Under PDF/UA it refuses instead.
         drawn = typst.compile(
             template,
-            font_paths=typst.Fonts(font_paths=list(font_dirs)),
+            font_paths=pictures.fonts(*font_dirs),
             sys_inputs={"report": json.dumps(content, default=vars)},
             pdf_standards=["ua-1"],
         )
@@ -78,50 +84,29 @@ def _parts(given: Iterable[Basic | linear.Fold]) -> Iterator[dict[str, Any]]:
         match block:
             case d.ClaimGraph():
                 yield from _parts([block.lead])
-                yield from _drawing(draw(block), "")
+                yield from _drawing(block, "")
             case d.Strip():
-                yield from _drawing(draw(block), "")
+                yield from _drawing(block, "")
             case d.Figure():
-                yield from _drawing(draw(block), block.chart.title)
+                yield from _drawing(block, block.chart.title)
             case d.TableBlock():
-                yield from _narrow(block)
+                yield from map(_table, linear.narrow(block))
             case _:
                 yield vars(block) | {"kind": type(block).__name__}
 
 
-def _narrow(table: d.TableBlock) -> Iterator[dict[str, Any]]:
-    """A wide table goes in parts, each of which repeats its first column."""
-    others, rows = range(1, len(table.columns)), linear.cells(table)
-    size = math.ceil(len(others) / math.ceil(len(others) / (_COLUMNS - 1))) if others else 1
-    for start in range(0, len(others) or 1, size):
-        places = [0, *others[start : start + size]]
-        yield {
-            "kind": "Table",
-            "header": [visible(table.columns[place].name) for place in places],
-            "rows": [[row[place] for place in places] for row in rows],
-            "numeric": [new for new, place in enumerate(places) if table.columns[place].numeric],
-            "title": line(table.title, " (continued)" if start else ""),
-        }
+def _table(table: d.TableBlock) -> dict[str, Any]:
+    return {
+        "kind": "Table",
+        "header": [visible(column.name) for column in table.columns],
+        "rows": linear.cells(table),
+        "numeric": [place for place, column in enumerate(table.columns) if column.numeric],
+        "title": table.title,
+        "form": table.role == "form",
+    }
 
 
-def _drawing(drawn: str, title: str) -> Iterator[dict[str, Any]]:
-    """One that would be too small to read on a page runs on over several."""
-    frame = re.search(r'width="(\d+)" height="(\d+)" viewBox="[^"]*"', drawn)
-    label = re.search(r'aria-label="([^"]*)"', drawn)
-    assert frame and label
-    width, height = int(frame[1]), int(frame[2])
-    scale = min(_PIXEL, _WIDTH / width)
-    if scale < _LEGIBLE and not title:
-        title = "Too wide to read in print: zoom in, or use the table that follows"
-    pages = math.ceil(height * scale / (_HEIGHT / _SHRINK))
-    window = (height + (pages - 1) * _OVERLAP) / pages
-    for page in range(pages):
-        top = page * (window - _OVERLAP)
-        framed = f'width="{width}" height="{window:g}" viewBox="0 {top:g} {width} {window:g}"'
-        yield {
-            "kind": "Figure",
-            "title": sentence(f"{title} (continued)".strip() if page else title),
-            "svg": drawn.replace(frame[0], framed, 1),
-            "alt": html.unescape(label[1]) or "A chart",
-            "width": width * min(scale, _HEIGHT / window),
-        }
+def _drawing(drawing: d.Drawing, title: str) -> Iterator[dict[str, Any]]:
+    for page, sheet in enumerate(pictures.sheets(drawing)):
+        caption = f"{title} (continued)".strip() if page else title
+        yield {"kind": "Figure", "title": sentence(caption), **sheet._asdict()}

@@ -13,7 +13,7 @@
 #let hangul = ("Noto Sans CJK KR", "NanumGothic", "Apple SD Gothic Neo", "Malgun Gothic").map(
   name => (name: name, covers: regex("\p{Hangul}")),
 )
-#set text(font: ("Libertinus Serif", ..hangul), size: 10.5pt, fill: colour("ink"), ligatures: false)
+#set text(font: ("Libertinus Serif", ..hangul), size: if report.brief { 10pt } else { 10.5pt }, fill: colour("ink"), ligatures: false)
 #set par(leading: 0.55em, spacing: 0.85em)
 #set list(marker: text(muted)[•], spacing: 0.65em)
 #set enum(spacing: 0.65em)
@@ -110,14 +110,14 @@
   block(above: 1.3em, below: 1.3em, layout(room => together(most: 410pt, {
     caption(part.title)
     table(
-      columns: fitted(part, room.width),
+      columns: if part.form { (1fr, 2fr, 2fr, 1fr) } else { fitted(part, room.width) },
       align: (x, y) => (
         (if x in part.numeric { right } else { left }) + (if y == 0 { bottom } else { top })
       ),
       inset: (x, y) => (
         left: if x == 0 { 0pt } else if x in part.numeric { 3pt } else { 8pt },
         right: if x == last { 0pt } else { 3pt },
-        y: 3.6pt,
+        y: if part.form and y > 0 { 8pt } else { 3.6pt },
       ),
       stroke: (x, y) => (bottom: if y == 0 { 0.6pt + colour("faint") } else { hairline }),
       table.header(..part.header.map(name => text(muted, breakable(name, part => part)))),
@@ -182,12 +182,16 @@
 
 #text(9pt, muted, tracking: 0.08em, upper(report.kind))
 #title(breakable(report.title, part => part))
-#block(fill: colour("wash"), inset: 10pt, radius: 3pt, width: 100%, above: 1.2em, below: 1.1em)[
-  #text(12pt, weight: "bold", breakable(report.headline, part => part)) \
-  #text(9.5pt, muted, breakable(report.terms, part => part))
-]
+#if not report.brief {
+  block(fill: colour("wash"), inset: 10pt, radius: 3pt, width: 100%, above: 1.2em, below: 1.1em)[
+    #text(12pt, weight: "bold", breakable(report.headline, part => part)) \
+    #text(9.5pt, muted, breakable(report.terms, part => part))
+  ]
+}
 #show-all(report.opening)
 
 #let entries = report.detail.filter(part => part.kind == "Heading" and part.level < 3).len()
-#block(breakable: entries > 30, above: 2em, outline(depth: 2, indent: 1em))
+#if report.brief { pagebreak() } else {
+  block(breakable: entries > 30, above: 2em, outline(depth: 2, indent: 1em))
+}
 #show-all(report.detail)

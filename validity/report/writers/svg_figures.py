@@ -2,12 +2,12 @@
 
 from validity.report.document import Document, TableBlock
 from validity.report.writers.drawing import draw
-from validity.report.writers.folder import with_index
+from validity.report.writers.folder import Filed, with_index
 
 
 def write(document: Document, font_dirs: object = ()) -> dict[str, bytes]:
     drawn = (
-        (figure, draw(figure.content).encode())
+        Filed(figure.name, figure.title, figure.finding, draw(figure.content).encode())
         for figure in document.attachments
         if not isinstance(figure.content, TableBlock)
     )

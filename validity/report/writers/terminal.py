@@ -91,7 +91,9 @@ def show(shown: Document | FindingCard) -> None:
     screen.say(" · ".join(shown.terms), style="dim")
     if shown.answer.why:
         screen.heading(shown.answer.why_label)
-    _blocks(screen, (*shown.answer.why, *shown.overview, *shown.notes))
+    _blocks(screen, shown.answer.why)
+    screen.heading(shown.answer.next_label)
+    _blocks(screen, (d.Paragraph(shown.answer.next_step), *shown.overview, *shown.notes))
 
 
 def _finding(screen: Screen, card: FindingCard) -> None:

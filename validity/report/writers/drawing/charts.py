@@ -11,6 +11,7 @@ from validity.report.writers.drawing.svg import (
     Axis,
     drawing,
     fit,
+    fit_all,
     label,
     line,
     tag,
@@ -114,7 +115,7 @@ def _by_row(plot: Plot, draw: Callable[[Row, Axis, float], str], spanned: list[f
         figures_end - max(map(text_width, figures), default=0) - 18,
         plot.units.get(chart.x),
     )
-    pitch = 38 if stacked else 22
+    pitch, short = 38 if stacked else 22, fit_all(names, width - 18)
     bottom = pitch * len(rows) + 6
     parts = [line(at(t), bottom - 4 if stacked else 0, at(t), bottom, "rule") for t in at.ticks]
     parts += [line(at(v), 0, at(v), bottom, "ink", stroke_dasharray="4 3") for v in plot.reference]
@@ -123,9 +124,7 @@ def _by_row(plot: Plot, draw: Callable[[Row, Axis, float], str], spanned: list[f
         limits = " to ".join(filter(None, (plot.text(row, chart.low), plot.text(row, chart.high))))
         drawn = [
             tip(f"{name}: {figures[place]}" + (limits and f" ({limits})")),
-            label(fit(name, width - 18), 16, y - 10)
-            if stacked
-            else label(name, widest, y + 4, "end"),
+            label(short[name], 16, y - 10) if stacked else label(name, widest, y + 4, "end"),
             line(at.start, y, at.end, y, "rule") if stacked else "",
             draw(row, at, y),
             label(figures[place], figures_end, y + 4, "end"),
@@ -182,7 +181,7 @@ def _line_axis(
         names = list(dict.fromkeys(plot.text(row, x) for row in rows))
         order = {name: place for place, name in enumerate(names)}
         room = max(48, (end - start) / max(len(names), 1) - 6)
-        ticks = [(float(place), fit(name, room)) for name, place in order.items()]
+        ticks = [(float(order[name]), short) for name, short in fit_all(names, room).items()]
         at = Axis([-0.5, max(len(names), 1) - 0.5], start, end)
         return at, ticks, lambda row: order[plot.text(row, x)]
     # Sizes that double, as in a D-study, are read on a scale of ratios.
@@ -201,7 +200,8 @@ def _line_axis(
 
 
 def _legend(names: list[str], width: int, top: float) -> Drawn:
-    entries = [(fit(name, width - 30), *style) for name, style in zip(names, _SERIES, strict=False)]
+    short = fit_all(names, width - 30)
+    entries = [(short[name], *style) for name, style in zip(names, _SERIES, strict=False)]
     if len(names) > len(_SERIES):
         entries.append((f"{len(names) - len(_SERIES)} more", "faint", ""))
     parts, x, y = [], 0.0, top + 12
@@ -227,13 +227,14 @@ def scatter(plot: Plot) -> Drawn:
     parts += _x_axis(plot, across, [(tick, across.name(tick)) for tick in across.ticks], _BOTTOM)
     points = [(across(x), up(y)) for x, y in (plot.values([r], chart.x, chart.y) for r in rows)]
     taken, few = [(x - 4, x + 4, y) for x, y in points], len(rows) <= 30
+    shortened = fit_all((plot.text(row, chart.series) for row in rows if few), plot.width / 3, 11)
     for row, (x, y) in zip(rows, points, strict=True):
         name = plot.text(row, chart.series)
         about = tip(f"{name and f'{name}: '}{plot.text(row, chart.x)}, {plot.text(row, chart.y)}")
         parts.append(
             tag("circle", about, cx=x, cy=y, r=4 if few else 2.5, fill="accent", opacity=0.75)
         )
-        short = fit(name, plot.width / 3, 11)
+        short = shortened.get(name, "")
         size = text_width(short, 11)
         # A name that would cover a point or another name is left to the tooltip and the table.
         for left in (x + 7, x - 7 - size) if name and few else ():
@@ -270,18 +271,18 @@ def heatmap(plot: Plot) -> Drawn:
         colour = "accent" if value >= centre else "orange"
         return tag("rect", about, x=x, y=y, width=wide, height=tall, fill=colour, opacity=depth)
 
-    parts = []
+    parts, heads, sides = [], fit_all(columns, 130, 11), fit_all(names, left - 7)
     for place, column in enumerate(columns):
         x = left + size * (place + 0.5)
         turn = f"translate({x + 4:.1f} {top - 6:.1f}) rotate(-90)"
         parts.append(
-            label(fit(column, 130, 11), 0, 0, transform=turn, font_size=11)
+            label(heads[column], 0, 0, transform=turn, font_size=11)
             if upright
             else label(column, x, 13, "middle", font_size=11)
         )
     for down, name in enumerate(names):
         y = top + 22 * down
-        parts.append(label(fit(name, left - 7), left - 8, y + 15, "end"))
+        parts.append(label(sides[name], left - 8, y + 15, "end"))
         for place, column in enumerate(columns):
             row, x = cells.get((name, column), {}), left + size * place
             if (value := _number(row, chart.value)) is not None:

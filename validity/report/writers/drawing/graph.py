@@ -1,14 +1,18 @@
 """The claim graph, in lanes by stage."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 from validity.record import STAGES, Verdict
 from validity.report.document import ClaimGraph, Node
 from validity.report.writers.drawing import svg
-from validity.report.writers.drawing.graph_layout import GAP, Route, lay_out
+from validity.report.writers.drawing.graph_layout import GAP, Route, in_a_grid, lay_out
 
 _SIZE, _SMALL, _LEADING, _INSET = 13, 11, 17, 12
+# Past these, arrows run too thick to follow, and take long to route.
+_MOST_CLAIMS, _MOST_ARROWS = 60, 150
+_NO_ARROWS = "Too many arrows to draw: each claim is numbered, and names those that it rests on."
 _Line = tuple[str, int, str]  # its words, their size and their colour
 
 
@@ -20,15 +24,25 @@ class _Shape:
 
 
 def claim_graph(
-    graph: ClaimGraph, *, id: str = "graph", narrow: bool = False, links: bool = False
+    graph: ClaimGraph,
+    *,
+    id: str = "graph",
+    narrow: bool = False,
+    links: bool = False,
+    arrows: bool = True,
 ) -> str:
     """SVG. With `links`, each claim leads to its place in the page. `narrow` suits a phone."""
     shape = _Shape(236, 1, 30) if narrow else _Shape(216, 3, 140)
-    rows = _rows(graph, shape.abreast)
+    edges = sum(len(claim.rests_on) for claim in graph.nodes)
+    arrows &= len(graph.nodes) <= _MOST_CLAIMS and edges <= _MOST_ARROWS
+    graph = graph if arrows else _numbered(graph)
+    rows = (_rows if arrows else _full_rows)(graph, shape.abreast)
     words = {claim.id: _words(claim, shape.box - 2 * _INSET) for claim in graph.nodes}
     heights = [max(40 + _LEADING * len(words[claim.id]) for claim in row) for row in rows]
-    layout = lay_out(rows, heights, shape.box)
+    layout = (lay_out if arrows else in_a_grid)(rows, heights, shape.box)
     centres, width, height = layout.centres, layout.width, layout.height
+    notice = [] if arrows else svg.wrap(_NO_ARROWS, shape.gutter + width, 12, 3)
+    down = _LEADING * len(notice) + 8 * bool(notice)
 
     parts = []
     for stage, question in graph.lanes:
@@ -53,15 +67,40 @@ def claim_graph(
             name = f"{claim.says} ({', '.join(filter(None, [claim.status.text, claim.flag]))})"
             href = f"#{claim.anchor}"
             parts.append(svg.tag("a", svg.tip(name) + node, href=href) if links else node)
+    moved = f"translate({shape.gutter} {down + GAP / 2 - 2:g})"
+    said = (svg.label(text, 0, 13 + _LEADING * at, fill="muted") for at, text in enumerate(notice))
     return svg.drawing(
-        [svg.tag("g", "".join(parts), transform=f"translate({shape.gutter} {GAP / 2 - 2:g})")],
+        [*said, svg.tag("g", "".join(parts), transform=moved)],
         shape.gutter + width + 14,
-        height + GAP - 4,
+        down + height + GAP - 4,
         id,
         graph.title,
         role="group" if links else "img",
         least=0.75 if links else None,
     )
+
+
+def _numbered(graph: ClaimGraph) -> ClaimGraph:
+    ordered = sorted(graph.nodes, key=lambda claim: STAGES.index(claim.stage))
+    numbers = {claim.id: number for number, claim in enumerate(ordered, 1)}
+
+    def numbered(claim: Node) -> Node:
+        beneath = _runs(sorted(numbers[lower] for lower in claim.rests_on))
+        notes = (f"Rests on {beneath}", *claim.notes) if beneath else claim.notes
+        return replace(claim, says=f"{numbers[claim.id]}. {claim.says}", notes=notes)
+
+    return replace(graph, nodes=tuple(map(numbered, ordered)))
+
+
+def _runs(numbers: list[int]) -> str:
+    """Such as "1, 4–9"."""
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0]))
+    return ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+
+
+def _full_rows(graph: ClaimGraph, abreast: int) -> list[list[Node]]:
+    lanes = (list(lane) for _, lane in groupby(graph.nodes, lambda claim: claim.stage))
+    return [lane[at : at + abreast] for lane in lanes for at in range(0, len(lane), abreast)]
 
 
 def _words(claim: Node, width: int) -> list[_Line]:

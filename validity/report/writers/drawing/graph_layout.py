@@ -32,6 +32,16 @@ class Layout:
     height: float
 
 
+def in_a_grid(rows: list[list[Node]], heights: list[int], box: int) -> Layout:
+    """With no arrows."""
+    centres, top, pitch = dict[str, Point](), 0.0, box + 14
+    for at, (row, tall) in enumerate(zip(rows, heights, strict=True)):
+        top += 0 if not at else 14 if row[0].stage == rows[at - 1][0].stage else GAP
+        centres |= {c.id: (box / 2 + pitch * place, top + tall / 2) for place, c in enumerate(row)}
+        top += tall
+    return Layout(centres, [], pitch * max(map(len, rows)) - 14, top)
+
+
 def lay_out(rows: list[list[Node]], heights: list[int], box: int) -> Layout:
     import pygraphviz  # late, since some machines lack it and draw no graph
 

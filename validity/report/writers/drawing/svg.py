@@ -148,6 +148,39 @@ def fit(text: str, width: float, size: float = 12) -> str:
     return f"{head}…{_start(text[::-1], 0.4 * (width - size), size)[::-1]}"
 
 
+def fit_all(texts: Iterable[str], width: float, size: float = 12) -> dict[str, str]:
+    """Each text, shortened so that no two read the same."""
+    short = {text: fit(text, width, size) for text in texts}
+    for alike in _alike(short):
+        # Keep the part in which they differ, from the start of its word.
+        head = re.sub(r"[^\W_]{1,8}$", "", _shared_start(alike))
+        tail = re.sub(
+            r"^[^\W_]{1,8}", "", _shared_start([t[len(head) :][::-1] for t in alike])[::-1]
+        )
+        for text in alike:
+            own = "…" * bool(head) + text[len(head) : len(text) - len(tail)] + "…" * bool(tail)
+            room = width - text_width(own, size)
+            short[text] = (_start(head, room, size) if room > size else "") + fit(own, width, size)
+    for alike in _alike(short):
+        for number, text in enumerate(alike, 1):
+            mark = f" ({number})"
+            short[text] = fit(short[text], width - text_width(mark, size), size) + mark
+    return short
+
+
+def _shared_start(texts: list[str]) -> str:
+    first, last = min(texts), max(texts)
+    differ = (at for at, character in enumerate(first) if character != last[at])
+    return first[: next(differ, len(first))]
+
+
+def _alike(short: dict[str, str]) -> list[list[str]]:
+    groups: dict[str, list[str]] = {}
+    for text, shown in short.items():
+        groups.setdefault(shown, []).append(text)
+    return [texts for texts in groups.values() if texts[1:]]
+
+
 def wrap(text: str, width: float, size: float, most: int) -> list[str]:
     rest, lines = " ".join(text.split()), list[str]()
     while rest and len(lines) < most:

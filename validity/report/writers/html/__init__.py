@@ -13,6 +13,7 @@ from validity.report.authors_markdown import as_html
 from validity.report.document import Document, FindingCard
 from validity.report.formats import GENERATOR
 from validity.report.text import counted, plain, spelt_out
+from validity.report.writers.csv_tables import remarks
 from validity.report.writers.drawing import draw, svg
 from validity.report.writers.drawing.graph import claim_graph
 from validity.report.writers.html import markup
@@ -69,6 +70,7 @@ def _environment() -> Environment:
         claim_graph=claim_graph,
         draw=draw,
         markup=markup,
+        remarks=remarks,
         svg=svg,
     )
     return environment

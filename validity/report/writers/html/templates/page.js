@@ -81,9 +81,11 @@ function csvField(value) {
 
 function download(table) {
   const headings = all("th[data-name]", table);
+  const remarks = new Map(JSON.parse(table.dataset.remarks));
+  const cellsOf = (row) => headings.map((heading) => valueOf(row.cells[heading.cellIndex]));
   const lines = [
-    headings.map((heading) => heading.dataset.name),
-    ...[...table.tBodies[0].rows].map((row) => headings.map((h) => valueOf(row.cells[h.cellIndex]))),
+    [...headings.map((heading) => heading.dataset.name), ...remarks.keys()],
+    ...[...table.tBodies[0].rows].map((row) => [...cellsOf(row), ...remarks.values()]),
   ].map((fields) => `${fields.map(csvField).join(",")}\r\n`);
   // Without the byte order mark, Excel garbles anything but ASCII.
   const href = URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" }));
@@ -161,11 +163,20 @@ function weigh(form) {
     shown.textContent = isNaN(mean) ? "–" : same ? recorded.textContent : figure(mean, form.dataset.unit);
     return { row, mean };
   });
-  rows.sort((a, b) => isNaN(a.mean) - isNaN(b.mean) || b.mean - a.mean || 0);
+  const sign = "lowestFirst" in form.dataset ? -1 : 1;
+  rows.sort((a, b) => isNaN(a.mean) - isNaN(b.mean) || sign * (b.mean - a.mean) || 0);
   form.querySelector("tbody").append(...rows.map(({ row }) => row));
 }
 
+// The next step must be on the first screen, so the figures give way to it.
+function makeRoom() {
+  const figures = document.querySelector("details.figures");
+  const end = document.querySelector(".way-on").getBoundingClientRect().bottom + scrollY;
+  if (figures && end > innerHeight) figures.open = false;
+}
+
 document.body.classList.add("live");
+makeRoom();
 followLinks();
 linkGraph();
 all("table[data-file]").forEach(equipTable);
