@@ -4,10 +4,8 @@ A `role` names what a block is for, and a format may style it by that. What is `
 screen is said further down too, so a format with one screen to fit may fold it or leave it there.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 from validity.record import Cell, Chart, Stage, Stakes, Unit, Verdict
 from validity.report.text import Span, Text, line
@@ -247,6 +245,7 @@ class Answer:
     verdicts: tuple[Verdict, ...]  # of each claim
     why_label: str
     why: tuple[Paragraph, ...]  # one whose role is `figures` may be folded on a small screen
+    holds: Text = ()  # the furthest claim that does, for a screen with no room to list them
     next_step: Text = ()
     next_label: str = "Next step"
 
@@ -292,7 +291,7 @@ class Memo:
 @dataclass(frozen=True)
 class Work:
     key: str
-    fields: Mapping[str, Any]  # as BibTeX names them, or else `text`
+    fields: tuple[tuple[str, str | tuple[str, ...]], ...]  # as BibTeX names them, or else `text`
 
 
 @dataclass(frozen=True)

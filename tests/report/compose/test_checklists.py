@@ -9,7 +9,7 @@ from validity.report.compose.checklist_evidence import EVIDENCE
 from validity.report.compose.checklists import standing
 from validity.report.text import plain
 
-RESULTS = simulated({"A": 0.8, "B": 0.6, "idle": 0.0}, items=400)
+RESULTS = simulated({"A": 0.8, "B": 0.6, "idle": 0.01}, items=400)
 
 
 def audited(*evidence, results=RESULTS, **claim):

@@ -27,7 +27,7 @@ def test_every_threat_has_its_source():
 
 
 def lines(audit, kind):
-    blocks = [block for block in paper.section(audit).blocks[0].blocks if isinstance(block, kind)]
+    blocks = [block for block in paper.paper(audit).blocks if isinstance(block, kind)]
     return [plain(text) for b in blocks for text in (b.entries if kind is Listing else [b.text])]
 
 
@@ -55,16 +55,18 @@ def test_what_is_absent_or_only_attested_is_said(audit):
     assert "testimony on unequal conditions: supported" in plain(scoring)
     assert plain(missing) == "leaked items (waived) wording and format"
     limits = " ".join(lines(audit, Listing))
-    assert "We have no evidence on: wording and format." in limits
-    assert "Attested by The team, and not measured" in limits
+    assert "We did not examine wording and format." in limits
+    assert "We take on the word of The team, unmeasured" in limits
     assert "Waived (leaked items)" in limits
-    assert "How the items were chosen: not stated" in limits
+    assert "How the items were chosen is not stated" in limits
 
 
 def test_the_statement_claims_only_what_is_supported(audit):
     paragraphs = lines(audit, Paragraph)
-    [supported] = [text for text in paragraphs if "supports 2 of 4 claims" in text]
-    assert "Adopt" not in supported
+    assert "The evidence supports 2 of them." in paragraphs[0]
+    supported = [text for text in paragraphs if "evidence supports the claim" in text]
+    assert len(supported) == 2
+    assert "Adopt" not in " ".join(supported)
     assert any("Adopt the first system" in text for text in paragraphs)
     assert any("180 results of 3 systems on 60 items" in text for text in paragraphs)
 
@@ -73,4 +75,4 @@ def test_the_statement_claims_only_what_is_supported(audit):
 def test_an_authors_words_are_quoted_whole(audit, says):
     claims = [claim.model_copy(update={"says": says}) for claim in audit.claims]
     paragraphs = lines(audit.model_copy(update={"claims": claims}), Paragraph)
-    assert " ".join(paragraphs).count(f"“{says}”") == len(claims)
+    assert " ".join(paragraphs).count(f"the claim “{says}”") == len(claims)

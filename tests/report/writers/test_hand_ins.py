@@ -25,6 +25,7 @@ from validity.report.formats import FORMATS
 from validity.report.text import plain
 from validity.report.writers import linear
 from validity.report.writers.latex.escaping import Escaper
+from validity.report.writers.pictures import Typesetter
 
 RECORDS = {path.parent.name: path for path in sorted(ROOT.glob("reports/*/audit.json"))}
 OLD = sorted(ROOT.glob("tests/stored/1/**/audit.json"))[0]
@@ -32,7 +33,7 @@ NASTY = "\\input{secret} 100% $5 a_b #1 & ~x ^^5c {{ \x07 \x1b[0m 김민수 Grö
 PAPER = r"""\documentclass{article}\usepackage{graphicx}\input{report/validity-macros}
 \begin{document}Claims: \validityclaims. \input{report/validity}
 \nocite{*}\bibliographystyle{plain}\bibliography{report/references}\end{document}"""
-NUMBER = re.compile(r"(?<![\w.])-?\d[\d,]*\.\d+%?|(?<![\w.])\d[\d,]*%")
+NUMBER = re.compile(r"(?<![\w.])-?\d[\d,]*\.\d+(?:%|e-\d+)?|(?<![\w.])\d[\d,]*%")
 
 
 def read(path):
@@ -123,6 +124,7 @@ def test_every_figure_is_in_the_record(name):
     # The margin is also shown as a share, and 95% is the level of every interval.
     held = held_by(json.loads(document.record)) | {"95%", f"{100 * audit.margin:g}%"}
     held |= {"2511.04703", "2507.02825", "2107.03374"}  # the works' numbers at arXiv
+    held |= {"73%"}  # what a strength of 1 means
     page = (*linear.opening(document), *linear.detail(document))
     blocks = (*document.memo.front, *document.memo.appendices, *document.paper.blocks, *page)
     said = [*map(plain, texts_of(blocks)), *(macro.text for macro in document.paper.macros)]
@@ -158,7 +160,7 @@ def test_users_text_stays_text_in_latex_and_bibtex(tmp_path):
 
 @given(st.text(st.characters(max_codepoint=0x17F), max_size=30))
 def test_escaped_text_has_balanced_braces_and_no_bare_special(text):
-    written = Escaper(())(text)
+    written = Escaper(Typesetter(()))(text)
     assert written.count("{") == written.count("}")
     assert not re.search(r"(?<!\\)[%$&#_~^]", written)
 
@@ -198,8 +200,13 @@ def test_the_memo_has_real_styles_repeating_headers_and_described_pictures():
 
 
 def test_the_memo_asks_each_vendor_its_own_question():
-    [table] = (t for t in memo_of(nasty()).tables[:5] if t.cell(0, 0).text == "To")
-    assert {"*", "["} <= {row.cells[0].text for row in table.rows}
+    claims = {"all": {"stage": "score", "evidence": [{"check": "requirement", "at_least": 0.7}]}}
+    memo = memo_of(argue(claims, simulated({"good": 0.9, "poor": 0.4})))
+    asked = next(table for table in memo.tables if table.cell(0, 0).text == "To")
+    assert [row.cells[0].text for row in asked.rows if "requirement" in row.cells[1].text] == [
+        "poor"
+    ]
+    assert re.search(r"good\n.*\n.*\nyes \(.*\npoor\n.*\n.*\nno \(", words_in(memo))
 
 
 def test_an_edited_memo_is_never_overwritten(tmp_path):

@@ -114,7 +114,7 @@ def test_what_blocks_a_decision_is_a_claim_that_it_rests_on():
     )
     assert audit.weakest_link == "aside"
     assert re.search(
-        "What blocks the decision No evidence .*? Untested: Claim adopt", first_screen(audit)
+        "What blocks the decision Evidence .*? Untested: “ ?Claim adopt", first_screen(audit)
     )
 
 

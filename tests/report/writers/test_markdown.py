@@ -82,7 +82,9 @@ def test_the_first_screen_is_open_and_the_detail_folded(record):
         "What to do next",
     ]
     assert "1 attested" in first
-    assert re.search(r"\*\*What blocks the decision:.*Untested: The scores reflect the abil", first)
+    assert re.search(
+        r"\*\*What blocks the decision:.*Untested: “The scores reflect the abil", first
+    )
     assert RESPONSE not in first
     assert RESPONSE in text
     assert text.count("<details>") == text.count("</details>")

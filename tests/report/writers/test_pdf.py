@@ -9,9 +9,10 @@ import pytest
 import typst
 
 import validity
+from tests.report import pages
 from tests.reviewing import argument, audit, lay_out, results, run
 from validity.report import render
-from validity.report.compose import argument
+from validity.report.compose.argument import graph as graph_of
 from validity.report.formats import GENERATOR
 from validity.report.writers import pictures
 
@@ -89,7 +90,7 @@ def test_long_names_and_many_claims_stay_within_the_page():
 
 @pytest.mark.parametrize(("claims", "arrows"), [(8, True), (70, False)])
 def test_a_graph_keeps_its_words_large_enough_to_read(claims, arrows):
-    graph = argument.graph(pages.crowded(systems=claims, items=20, claims=claims))
+    graph = graph_of(pages.crowded(systems=claims, items=20, claims=claims))
     for sheet in pictures.sheets(graph):
         width = int(re.search(r'width="(\d+)"', sheet.svg)[1])
         assert 13 * sheet.width / width >= 6.5
@@ -97,7 +98,7 @@ def test_a_graph_keeps_its_words_large_enough_to_read(claims, arrows):
 
 
 def test_a_graph_that_its_arrows_make_too_wide_goes_without_them():
-    graph = argument.graph(pages.crowded(systems=60, items=20, claims=60))
+    graph = graph_of(pages.crowded(systems=60, items=20, claims=60))
     nodes = [
         replace(node, rests_on=tuple(lower.id for lower in graph.nodes[max(at - 20, 0) : at : 10]))
         for at, node in enumerate(graph.nodes)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from validity.priorities import Blocker, bearing, blocker, in_order
-from validity.record import Audit, Claim, Step, Verdict, weakest
+from validity.record import STAGES, Audit, Claim, Step, Verdict, weakest
 from validity.report.compose import plan, reasons, rules
 from validity.report.compose.common_blocks import claim_link
 from validity.report.compose.plain_words import trouble
@@ -40,8 +40,19 @@ def answer(audit: Audit) -> Answer:
         verdicts=verdicts,
         why_label=label,
         why=why,
+        holds=_furthest(audit),
         next_step=_next_step(audit),
     )
+
+
+def _furthest(audit: Audit) -> Text:
+    if not (holding := [claim for claim in audit.claims if claim.verdict is Verdict.SUPPORTED]):
+        return ()
+    claim = max(holding, key=lambda claim: STAGES.index(claim.stage))
+    limits = (
+        ", with reservations" if claim.reservations else ", as qualified" * bool(claim.qualifier)
+    )
+    return line(f"You may say{limits}: “", claim_link(claim), "”")
 
 
 def _choices(decisions: list[Claim]) -> Iterator[str]:

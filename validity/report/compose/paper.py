@@ -61,7 +61,7 @@ def section(audit: Audit, written: Paper) -> Section:
         if not isinstance(block, Drawing) and not _is_scores(block)
     ]
     ours = (work for work in written.works if work.key.startswith(works.PREFIX))
-    listed = Listing(tuple(references.whole(work.fields) for work in ours))
+    listed = Listing(tuple(references.whole(dict(work.fields)) for work in ours))
     manuscript = (heading(2, "Validity statement"), *prose_only, heading(2, "Works cited"), listed)
     return Section(
         "paper",
@@ -151,7 +151,7 @@ def _results(audit: Audit) -> Iterator[Basic]:
         which = line("On ", code(data.name), ": ") if audit.data[1:] else ()
         said = joined([scores.best_two(data, listed), *map(sentence, data.shows)])
         table = Span("the table of scores", refers=name)
-        yield Paragraph(line(which, said, " Every score is in ", table, "."))
+        yield Paragraph(line(which, said, " The scores are in ", table, "."))
         yield replace(results.scores_table(audit, data), role="leaders", label=name)
         if number == 1 and 1 < len(listed) <= _CHARTED:
             yield scores.scores_figure(data, listed)

@@ -45,7 +45,9 @@ def whole(work: Mapping[str, Any]) -> Text:
     def said(*names: str) -> list[str]:
         values = ((name, work[name]) for name in names if name in work)
         return [
-            _FORMS.get(name, "{}").format("; ".join(value) if isinstance(value, list) else value)
+            _FORMS.get(name, "{}").format(
+                "; ".join(value) if isinstance(value, list | tuple) else value
+            )
             for name, value in values
         ]
 

@@ -8,6 +8,8 @@ from validity.report.compose.quantities import estimate_text, threshold_text
 from validity.report.document import Column, Macro, TableBlock
 from validity.report.text import Span, Text, line, plain, sentence
 
+_SYSTEMS = 30  # in a table that is to fit a page
+
 
 def measured(audit: Audit) -> list[Finding]:
     """Each once, though several claims may cite it."""
@@ -40,9 +42,10 @@ def findings_table(audit: Audit, findings: Sequence[Finding]) -> TableBlock:
 
 
 def scores_table(audit: Audit, data: DataSummary) -> TableBlock:
-    shown = scores.leaders(audit, data, most=None)
+    shown = scores.leaders(audit, data, most=_SYSTEMS)
     which = f" ({data.name})" * bool(audit.data[1:])
-    title = line(plain(shown.caption).removesuffix("."), which, ".")
+    cut = f" The first {_SYSTEMS} of {data.systems:,} systems." * bool(shown.more)
+    title = line(plain(shown.caption).removesuffix("."), which, ".", cut)
     return TableBlock(shown.table.columns, shown.table.rows, title, role="results")
 
 

@@ -197,6 +197,10 @@ def of_a_data_set(audit: Audit, name: str) -> Span | str:
 
 def cited(audit: Audit, keys: set[str]) -> tuple[Work, ...]:
     """Those of ours with these keys, and all of the author's own."""
-    ours = (Work(PREFIX + name, work) for name, work in _WORKS.items() if PREFIX + name in keys)
-    own = (Work(key, work) for key, work in audit.argument.get("references", {}).items())
+    ours = (_frozen(PREFIX + name, work) for name, work in _WORKS.items() if PREFIX + name in keys)
+    own = (_frozen(key, work) for key, work in audit.argument.get("references", {}).items())
     return (*sorted(ours, key=lambda work: work.key), *own)
+
+
+def _frozen(key: str, work: dict[str, Any]) -> Work:
+    return Work(key, tuple((n, tuple(v) if isinstance(v, list) else v) for n, v in work.items()))

@@ -10,6 +10,7 @@ from validity.report.text import BREAK, Text, cell_text, joined, labelled, line,
 
 _WHOLE, _EXCERPT = 25, 10  # a finding's table of more rows than the first shows only the second
 _CHARTED_SCORES, _INPUTS, _LONGEST_CELL = 40, 50, 300
+_RULINGS = 12
 _COLUMNS = 9  # across a page
 
 
@@ -59,7 +60,10 @@ def basic(blocks: Iterable[Block], level: int) -> Iterator[Basic | Fold]:
             case d.Group() | d.Experiment():
                 yield from basic(block.blocks, level)
             case d.Rulings():
-                yield from block.entries
+                many = len(block.entries) > _RULINGS  # each has its reasons further on too
+                yield from (
+                    replace(r, reasons=()) if r.minor and many else r for r in block.entries
+                )
             case d.More():
                 yield Paragraph(line(f"And {block.what}, under “{block.under}”."), "note")
             case d.Scores():

@@ -54,7 +54,7 @@ def typeset(
         # Typst draws a box for a character that it lacks. Under PDF/UA it refuses instead.
         drawn = typst.compile(
             template,
-            font_paths=pictures.fonts(*font_dirs),
+            font_paths=typst.Fonts(font_paths=list(font_dirs)),
             sys_inputs={"report": json.dumps(content, default=vars)},
             pdf_standards=["ua-1"],
         )

@@ -4,7 +4,6 @@ import html
 import math
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -61,36 +60,31 @@ def _size(drawn: str) -> tuple[int, int]:
     return int(frame[1]), int(frame[2])
 
 
-def picture(sheet: Sheet, kind: Literal["png", "pdf"], font_dirs: Sequence[Path]) -> bytes | None:
-    """None where Typst is left out of the install."""
-    return _typeset(_ALONE, sheet.svg, font_dirs, format=kind, ppi=200)
+class Typesetter:
+    """Each method gives None where Typst is left out of the install."""
 
+    def __init__(self, font_dirs: Sequence[Path]) -> None:
+        self._font_dirs = list(font_dirs)
+        self._fonts: Any = None  # finding them takes longer than setting a picture
 
-def word(text: str, font_dirs: Sequence[Path]) -> bytes | None:
-    """As PDF. None where no font can set it: PDF/UA refuses what would be a box."""
-    return _typeset(_WORD, text, font_dirs, pdf_standards=["ua-1"])
+    def picture(self, sheet: Sheet, kind: Literal["png", "pdf"]) -> bytes | None:
+        return self._set(_ALONE, sheet.svg, format=kind, ppi=200)
 
+    def word(self, text: str) -> bytes | None:
+        """As PDF. None too where no font can set it: PDF/UA refuses what would be a box."""
+        return self._set(_WORD, text, pdf_standards=["ua-1"])
 
-def _typeset(source: bytes, given: str, font_dirs: Sequence[Path], **how: Any) -> bytes | None:
-    try:
-        import typst
-    except ImportError:
-        return None
-    try:
-        made = typst.compile(
-            source, font_paths=fonts(*font_dirs), sys_inputs={"given": given}, **how
-        )
-    except typst.TypstError as error:
-        if "could not be displayed" in error.diagnostic:
+    def _set(self, source: bytes, given: str, **how: Any) -> bytes | None:
+        try:
+            import typst
+        except ImportError:
             return None
-        raise
-    assert isinstance(made, bytes)
-    return made
-
-
-@lru_cache(1)
-def fonts(*font_dirs: Path) -> Any:
-    """Finding them takes longer than setting a picture."""
-    import typst
-
-    return typst.Fonts(font_paths=list(font_dirs))
+        self._fonts = self._fonts or typst.Fonts(font_paths=self._font_dirs)
+        try:
+            made = typst.compile(source, font_paths=self._fonts, sys_inputs={"given": given}, **how)
+        except typst.TypstError as error:
+            if "could not be displayed" in error.diagnostic:
+                return None
+            raise
+        assert isinstance(made, bytes)
+        return made

@@ -46,7 +46,7 @@ def write(document: Document, font_dirs: Sequence[Path] = ()) -> bytes:
 
 class _File:
     def __init__(self, font_dirs: Sequence[Path]) -> None:
-        self.docx, self.font_dirs = word_styles.blank(), font_dirs
+        self.docx, self.typesetter = word_styles.blank(), pictures.Typesetter(font_dirs)
         # Looking a style up by name, for each run, would take most of the time.
         self.styles = {style.name: style.style_id for style in self.docx.styles}
 
@@ -98,8 +98,8 @@ class _File:
         table.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
         for row in table.rows[1:] if block.role == "form" else ():
             row.height = Pt(22)
-        # A short table stays on one page.
-        for row in table.rows[: -1 if len(rows) <= 8 else 1]:
+        # A short table stays on one page, and signatures with the fingerprint that they vouch for.
+        for row in table.rows[: None if block.role == "form" else -1 if len(rows) <= 8 else 1]:
             for cell in row.cells:
                 cell.paragraphs[0].paragraph_format.keep_with_next = True
 
@@ -116,14 +116,14 @@ class _File:
             for at, (cell, text) in enumerate(zip(row.cells, cells, strict=True)):
                 figures = at < len(numeric) and numeric[at]
                 self._fill(cell.paragraphs[0], text, "Table Figure" if figures else "Table Text")
-        self.paragraph((), "After Table")
+        self.paragraph((), "After Table").paragraph_format.keep_with_next = bool(numeric)
         return table
 
     def _drawing(self, drawing: d.Figure | d.ClaimGraph) -> None:
         """With no Typst there is no picture, and the table beside it says the same."""
         title = drawing.title if isinstance(drawing, d.ClaimGraph) else drawing.chart.title
         for page, sheet in enumerate(pictures.sheets(drawing)):
-            if picture := pictures.picture(sheet, "png", self.font_dirs):
+            if picture := self.typesetter.picture(sheet, "png"):
                 self.paragraph(line(title, " (continued)" * bool(page)), "Caption")
                 run = self.paragraph((), "Normal").add_run()
                 shape = run.add_picture(io.BytesIO(picture), width=Pt(sheet.width))

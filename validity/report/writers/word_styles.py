@@ -15,18 +15,18 @@ from validity.report.writers.drawing.svg import COLOUR, MARKS
 WIDTH = 481  # points, between the margins
 # The size in points, the colour, and the space before and after.
 _PARAGRAPHS = {
-    "Normal": (10, "ink", 0, 5),
-    "Title": (17, "ink", 0, 6),
+    "Normal": (10.5, "ink", 0, 6),
+    "Title": (19, "ink", 0, 6),
     "Subtitle": (10, "muted", 0, 2),
-    "Heading 1": (12, "accent", 11, 4),
+    "Heading 1": (13, "accent", 14, 5),
     "Caption": (9, "muted", 6, 3),
-    "List Bullet": (10, "ink", 0, 3),
-    "List Number": (10, "ink", 0, 3),
+    "List Bullet": (10.5, "ink", 0, 3),
+    "List Number": (10.5, "ink", 0, 3),
     "Footer": (8.5, "muted", 0, 0),
-    "Recommendation": (11, "ink", 3, 6),
-    "Note": (8.5, "muted", 0, 3),
-    "Table Text": (9, "ink", 1.5, 1.5),
-    "Table Figure": (9, "ink", 1.5, 1.5),
+    "Recommendation": (12, "ink", 3, 6),
+    "Note": (9, "muted", 0, 3),
+    "Table Text": (9.5, "ink", 2, 2),
+    "Table Figure": (9.5, "ink", 2, 2),
     "After Table": (2, "ink", 0, 0),  # Word has no space after a table, and joins two that touch
 }
 
@@ -42,7 +42,7 @@ def blank() -> Document:
     page = document.sections[0]
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = Mm(20)
-    page.top_margin, page.bottom_margin, page.footer_distance = Mm(16), Mm(18), Mm(9)
+    page.top_margin, page.bottom_margin, page.footer_distance = Mm(20), Mm(20), Mm(10)
     _text_styles(document.styles)
     _table_styles(document.styles)
     footer = page.footer.paragraphs[0]

@@ -60,7 +60,8 @@ def _label(name: str, page: int) -> str:
 
 class _Section:
     def __init__(self, document: Document, font_dirs: Sequence[Path]) -> None:
-        self.escape, self._font_dirs, self._floats = Escaper(font_dirs), font_dirs, 0
+        self._typesetter, self._floats = pictures.Typesetter(font_dirs), 0
+        self.escape = Escaper(self._typesetter)
         self.keys = names([work.key for work in document.paper.works])
         self.figures: dict[str, bytes] = {}
 
@@ -127,7 +128,8 @@ class _Section:
         for page, rows in enumerate(parts):
             caption = self._text(line(table.title, " (Continued.)" * bool(page)))
             lines = [
-                f"\\caption{{{caption}}}{_label(table.label, page)}\\smallskip\\footnotesize\\tabcolsep=4pt",
+                f"\\caption{{{caption}}}{_label(table.label, page)}",
+                "\\smallskip\\footnotesize\\tabcolsep=4pt",
                 f"\\begin{{tabular}}{{{columns}}}",
                 *("\\toprule", header, "\\midrule", *rows, "\\bottomrule"),
                 "\\end{tabular}",
@@ -137,7 +139,7 @@ class _Section:
     def _drawing(self, drawing: d.Figure | d.ClaimGraph) -> Iterator[str]:
         is_graph = isinstance(drawing, d.ClaimGraph)
         for page, sheet in enumerate(pictures.sheets(drawing)):
-            if picture := pictures.picture(sheet, "pdf", self._font_dirs):
+            if picture := self._typesetter.picture(sheet, "pdf"):
                 name = f"{d.GRAPH if is_graph else 'scores'}{f'-{page + 1}' * bool(page)}"
                 self.figures[name] = picture
                 size = (

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 from validity.report.document import Work
 from validity.report.text import plain, prose
@@ -19,14 +20,14 @@ def bibliography(
 ) -> str:
     entries = []
     for work in works:
-        kind = str(work.fields.get("type", "")).lower()
+        kind = str(dict(work.fields).get("type", "")).lower()
         fields = "".join(f"  {name} = {{{text}}},\n" for name, text in _fields(work, escape))
         entries.append(f"@{kind if kind in _TYPES else 'misc'}{{{keys[work.key]},\n{fields}}}\n")
     return "\n".join(entries)
 
 
 def _fields(work: Work, escape: Callable[[str], str]) -> Iterator[tuple[str, str]]:
-    given = work.fields
+    given: dict[str, Any] = dict(work.fields)
     for name, value in given.items():
         if name in ("author", "editor"):
             yield name, " and ".join(_person(one, escape) for one in _people(value))

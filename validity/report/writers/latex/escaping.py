@@ -4,10 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
-from pathlib import Path
 
 from validity.report.text import visible
-from validity.report.writers import pictures
+from validity.report.writers.pictures import Typesetter
 
 _MOST_PICTURES = 400
 # BibTeX counts braces even behind a backslash, so those of a user are spelt as commands.
@@ -73,8 +72,8 @@ _ACCENTS = dict(
 class Escaper:
     """pdfLaTeX stops at a letter that its fonts lack, so a Korean word becomes a picture."""
 
-    def __init__(self, font_dirs: Sequence[Path]) -> None:
-        self._font_dirs = font_dirs
+    def __init__(self, typesetter: Typesetter) -> None:
+        self._typesetter = typesetter
         self._words: dict[str, str] = {}
         self.pictures: dict[str, bytes] = {}
 
@@ -99,7 +98,7 @@ class Escaper:
     def _word(self, word: str) -> str:
         if word not in self._words:
             room = len(self._words) < _MOST_PICTURES
-            if room and (picture := pictures.word(word, self._font_dirs)):
+            if room and (picture := self._typesetter.word(word)):
                 name = f"word-{len(self.pictures) + 1}"
                 self.pictures[name] = picture
                 self._words[word] = f"\\validityword{{{name}}}{{{word}}}"
