@@ -65,6 +65,15 @@ def lies_in(path: Path, folder: Path) -> bool:
         return False
 
 
+def stamp_of(path: Path) -> tuple[int, int, int] | None:
+    """What changes when a file does, or a folder's list of files."""
+    try:
+        found = path.stat()
+    except (OSError, ValueError):
+        return None
+    return found.st_mtime_ns, found.st_size, found.st_ino
+
+
 def sha256_of(path: Path) -> str:
     with confined(path).open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()

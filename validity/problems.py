@@ -1,10 +1,12 @@
 """Bad input, described so that its author can mend it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher, get_close_matches
+from typing import Any
 
 KeyPath = tuple[str | int, ...]
 # A name with one of these words is another quantity than the name without it.
@@ -64,6 +66,33 @@ class Problems(list[Problem]):
             raise InputError(*self)
 
 
+@dataclass(frozen=True)
+class Offer:
+    """A mend as data: keys of a data set to set, or else a name as typed and as meant."""
+
+    keys: Mapping[str, Any] = field(default_factory=dict)
+    meant: tuple[str, str] | None = None
+
+
+_OFFERS: ContextVar[dict[str, Offer] | None] = ContextVar("offers", default=None)
+
+
+@contextmanager
+def offers_made(into: dict[str, Offer]) -> Iterator[None]:
+    """Keep each mend that is put into words during the block, by those words."""
+    token = _OFFERS.set(into)
+    try:
+        yield
+    finally:
+        _OFFERS.reset(token)
+
+
+def offered(words: str, offer: Offer) -> str:
+    if (kept := _OFFERS.get()) is not None:
+        kept[words] = offer
+    return words
+
+
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """The known name that `name` is most likely a misspelling of, and never another quantity."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
@@ -75,7 +104,7 @@ def suggest(name: str, known: Iterable[str]) -> str:
     """A mend for an unknown name: the nearest known one, or else what there is."""
     known = list(known)
     if (match := nearest(name, known)) is not None:
-        return f"Did you mean `{match}`?"
+        return offered(f"Did you mean `{match}`?", Offer(meant=(name, match)))
     choose = f"Choose from {quoted(known, most=12)}." if known else ""
     if "pass^k" in known and re.fullmatch(r"pass[\W_]*(@|at)[\W_]*(k|\d+)", name.casefold()):
         return f"pass@k (any of k runs passes) is not pass^k (all of them pass). {choose}"

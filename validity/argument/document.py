@@ -74,14 +74,18 @@ def read_document(path: Path, start: str = DRAFT_ONE) -> Document:
             content = stream.read(MOST_BYTES + 1)
     except OSError as error:
         raise InputError(Problem(f"{error.strerror}.", "Check the path.", file=name)) from None
+    document = parse_document(text_of(content, name), name)
+    if document.content is None:
+        raise InputError(Problem("The file is empty.", start, file=name))
+    return document
+
+
+def text_of(content: bytes, name: str) -> str:
     if len(content) > MOST_BYTES:
         raise InputError(Problem(f"The file is over {MOST_BYTES:,} bytes.", "Split it.", file=name))
     if (text := detected(content)) is None:
         raise InputError(Problem("The file is not text.", "Save it as UTF-8.", file=name))
-    document = parse_document(str(text), name)
-    if document.content is None:
-        raise InputError(Problem("The file is empty.", start, file=name))
-    return document
+    return str(text)
 
 
 def parse_document(text: str, name: str | None = None) -> Document:

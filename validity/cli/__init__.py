@@ -18,6 +18,7 @@ from validity.cli import (
     import_logs,
     init,
     lesson,
+    open_workbench,
     output,
     render,
     simulate,
@@ -37,6 +38,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command("audit")(audit.command)
+app.command("open")(open_workbench.command)
 app.command("check")(check.command)
 app.command("draft")(draft.command)
 app.command("size")(size.command)
@@ -66,7 +68,8 @@ def _options(
 ) -> None:
     """What is this benchmark score entitled to say?
 
-    Start with `validity audit RESULTS`, on a table of results or a folder of harness logs.
+    Start with `validity audit RESULTS`, on a table of results or a folder of harness logs, or
+    with `validity open`, in the browser.
     """
 
 

@@ -1,5 +1,6 @@
 """validity lesson"""
 
+import os
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -8,12 +9,13 @@ import typer
 
 from validity.cli import output
 from validity.files import write_new
-from validity.problems import InputError, Problem
+from validity.problems import InputError, Problem, counted
 
 
 def command(
     number: Annotated[
-        str | None, typer.Argument(metavar="[N]", help="The lesson. Without one, they are listed.")
+        str | None,
+        typer.Argument(metavar="[N]", help="The lesson, or `mark`. Without one, they are listed."),
     ] = None,
     folder: Annotated[
         Path | None,
@@ -31,18 +33,27 @@ def command(
     notes: Annotated[
         bool, typer.Option("--answers", help="Print the teacher's notes, by DIR or --seed.")
     ] = False,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="For `mark`: a new file.  [default: DIR/marks.csv]"),
+    ] = None,
 ) -> None:
-    """List the course, or write one lesson as a workspace."""
+    """List the course, write a lesson as a workspace, or `mark` a folder of hand-ins."""
     from validity.teach.lessons import LESSONS, PAGE, Handout, answers, find_lesson
 
+    if number == "mark":
+        _mark(folder, out)
+        return
+    if out:
+        raise InputError(Problem("`--out` is for `lesson mark`.", "Name a lesson's folder bare."))
     if number is None:
         if mystery or reveal or notes or seed is not None:
             raise InputError(
                 Problem("No lesson is named.", "Give its number: `validity lesson 1`.")
             )
         for listed in LESSONS:
-            output.say(f"{listed.number}  {listed.title}")
-        output.say("\nStart with: validity lesson 1 lesson-1")
+            output.say(f"{listed.number:<2} {listed.title}")
+        output.say("\nStart with: validity lesson 0 lesson-0")
         return
     lesson, telling = find_lesson(number), reveal or notes
     handout = Handout(lesson, seed or 0, mystery or reveal)
@@ -61,4 +72,24 @@ def command(
     write_new({folder / path: text for path, text in handout.workspace().items()})
     what = "a mystery" if mystery else f"lesson {lesson.number}"
     output.say(f"Wrote {what} to {folder.as_posix()}, with simulated data.")
-    output.say(f"Next: cd {shlex.quote(folder.as_posix())}, and read {PAGE}")
+    output.say(
+        f"Next: cd {shlex.quote(folder.as_posix())}, and read {PAGE}, or run `validity open`"
+    )
+
+
+def _mark(folder: Path | None, out: Path | None) -> None:
+    from validity.teach.marking import THE_PROSE, marks_for, marks_sheet
+
+    if folder is None:
+        raise InputError(Problem("No folder is named.", "Write `validity lesson mark FOLDER`."))
+    path = out or folder / "marks.csv"
+    if os.path.lexists(path):
+        cause = "This file exists, and may hold marks of your own."
+        raise InputError(Problem(cause, "Move it, or name another with `--out`.", path.as_posix()))
+    with output.progress() as progress:
+        marks = marks_for(folder, progress)
+    write_new({path: marks_sheet(marks)})
+    output.say(f"Wrote feedback on {counted(len(marks), 'hand-in')} to {path.as_posix()}.")
+    for mark in (mark for mark in marks if mark.error):
+        output.say(f"Not marked: {mark.student}. {mark.error}")
+    output.say(THE_PROSE)

@@ -41,6 +41,11 @@ def load_bare(
     raise min(reversed(errors), key=lambda error: len(error.problems))
 
 
+def tables_offered(spec: DataSpec, base: Path) -> dict[str, str]:
+    """The keys that name the tables of items and systems beside the results."""
+    return dict(_offered(spec, base, {}))
+
+
 def notes_on_tables(spec: DataSpec, base: Path) -> list[str]:
     """On those of the data set's tables that lie beside its results."""
     beside = Sources(spec, base).beside()

@@ -8,7 +8,7 @@ import pandas as pd
 from validity.data.cells import among, column_key, names_of, used
 from validity.data.columns import KEYS
 from validity.data.dataset import Dataset
-from validity.data.pasting import paste_where
+from validity.data.pasting import paste, paste_where
 from validity.data.suites import errors_of, has_errors
 from validity.problems import InputError, Problems, counted, listed, nearest, suggest
 from validity.stats.arrays import Mask, per_group
@@ -127,9 +127,10 @@ def notes_on_oddities(dataset: Dataset) -> Iterator[str]:
     elif not dataset.has("item"):
         yield ("No column `item`, so rows are taken as totals over the whole benchmark.")
     if dataset.has("cluster") and not dataset.spec.cluster:
+        line = paste({"cluster": "cluster"}, "--cluster cluster")
         yield (
             "The column `cluster` is not used. If items were sampled in those groups, set "
-            "`cluster: cluster` (`--cluster cluster`), or the intervals are too narrow."
+            f"{line}, or the intervals are too narrow."
         )
     if dataset.spec.families:
         yield from _notes_on_families(dataset, dataset.spec.families)

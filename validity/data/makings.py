@@ -15,6 +15,7 @@ import pandas as pd
 from validity.data.cells import Labels, among, column_key, labelled, names_of, stacked
 from validity.data.columns import EXPECTED, KEYS, LABEL, OF, RESPONSE, TO
 from validity.data.dataset import Dataset
+from validity.data.pasting import paste
 from validity.data.replies import as_classes, column_for, likeness, spelt_alike
 from validity.data.spec import MetricSpec
 from validity.data.tables.column_kinds import names
@@ -119,10 +120,11 @@ def _with_sums(dataset: Dataset) -> Dataset:
     notes = [*dataset.notes_on(of), *dataset.notes_on(to)]
     if better is None:
         better = not (names("loss", of) or names("measure", of) or _LESS_IS_BETTER.search(of))
+        keys = {"metrics": {"score": {"higher_is_better": not better}}}
+        other = paste(keys, f"--{'lower' if better else 'higher'}-is-better")
         notes.append(
             f"A {'higher' if better else 'lower'} ratio of `{of}` to `{to}` is taken as better. If "
-            f"not, set `metrics: {{score: {{higher_is_better: {str(not better).lower()}}}}}` "
-            f"(`--{'lower' if better else 'higher'}-is-better`)."
+            f"not, set {other}."
         )
     spec = MetricSpec(scale=scale, higher_is_better=better, definition=told.definition)
     return _scored(dataset, rough, spec, {OF: above, TO: below}, [of], [to]).noted(*notes)

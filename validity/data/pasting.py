@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from validity.data.spec import DataSpec, MetricSpec
+from validity.problems import Offer, offered
 
 _KEYWORDS = ("null", "true", "false", "yes", "no", "on", "off")  # of YAML
 
@@ -40,7 +41,7 @@ def commas(names: Iterable[str]) -> str:
 def paste(keys: Mapping[str, Any], *flags: str) -> str:
     """Keys for an argument and, in brackets, the flags that do the same."""
     lines = " and ".join(f"`{key}: {flow(value)}`" for key, value in keys.items())
-    return f"{lines} (`{' '.join(flags)}`)" if flags else lines
+    return offered(f"{lines} (`{' '.join(flags)}`)" if flags else lines, Offer(keys))
 
 
 def paste_values(metric: str, spec: MetricSpec, values: Mapping[str, str | None]) -> str:

@@ -4,7 +4,7 @@ import math
 
 from validity.checks.core.measurement import Untested
 from validity.checks.core.wording import Remedy, between
-from validity.data.pasting import flow
+from validity.data.pasting import paste
 from validity.problems import counted
 from validity.record import figure
 from validity.stats.correlations import MIN_SYSTEMS, Correlations
@@ -41,7 +41,7 @@ def different_items(least: int, total: int) -> str:
 def families_ignored(column: str) -> str:
     return (
         f"The systems were taken as independent, though `{column}` groups them, so the interval "
-        f"may be too narrow: set `families: {flow(column)}`."
+        f"may be too narrow: set {paste({'families': column})}."
     )
 
 

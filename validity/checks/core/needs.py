@@ -8,6 +8,7 @@ from validity.checks.core.measurement import Untested
 from validity.checks.core.pairing import mispaired
 from validity.data.cells import column_key
 from validity.data.dataset import scale_hint
+from validity.data.pasting import paste
 from validity.data.scope import Scope
 from validity.data.suites import has_errors
 from validity.data.votes import parts_the_sides
@@ -143,8 +144,11 @@ def direction(scope: Scope) -> None:
     """Not evidence that is lacking but a word from the author, so this is bad input."""
     if scope.metric.higher_is_better is None:
         name = scope.metric.name
-        mend = f"Declare it: `metrics: {{{name}: {{higher_is_better: true}}}}`, or false "
-        mend += "(`--higher-is-better`, `--lower-is-better`)."
+        higher, lower = (
+            paste({"metrics": {name: {"higher_is_better": better}}}, f"--{word}-is-better")
+            for word, better in (("higher", True), ("lower", False))
+        )
+        mend = f"Declare it: {higher}, or {lower}."
         raise InputError(Problem(f"Comparing on `{name}` needs its direction.", mend))
 
 

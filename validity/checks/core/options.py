@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, ValidationInfo
 
@@ -73,12 +73,23 @@ def _variant(name: str, info: ValidationInfo) -> str:
     return _known(name, "variant", setting_of(info), setting_of(info).variants)
 
 
-Column = Annotated[Text, AfterValidator(_column)]
-NumberColumn = Annotated[Text, AfterValidator(_number_column)]
+NAMES = "x-names"  # in a schema: which of the data's names a form may offer
+
+
+@dataclass(frozen=True)
+class _Names:
+    kind: str
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> Any:
+        return {**handler(schema), NAMES: self.kind}
+
+
+Column = Annotated[Text, AfterValidator(_column), _Names("column")]
+NumberColumn = Annotated[Text, AfterValidator(_number_column), _Names("column")]
 # A column of numbers or, where there is none of that name, a data set of the argument.
-Measure = Annotated[Text, AfterValidator(_measure)]
-System = Annotated[Text, AfterValidator(_system)]
-Variant = Annotated[Label, AfterValidator(_variant)]
+Measure = Annotated[Text, AfterValidator(_measure), _Names("measure")]
+System = Annotated[Text, AfterValidator(_system), _Names("system")]
+Variant = Annotated[Label, AfterValidator(_variant), _Names("variant")]
 
 
 def default_columns(options: Options) -> list[str]:

@@ -9,6 +9,7 @@ from validity.checks.core.wording import (
     Words,
     items_to_settle,
 )
+from validity.data.pasting import paste
 from validity.problems import InputError, Problem, counted, listed
 from validity.record import Verdict, amount, figure
 from validity.stats.calibration import CalibrationErrors, Reliability
@@ -41,7 +42,7 @@ def too_few(column: str, least: int, clustered: bool) -> Untested:
 
 def no_chance(column: str, value: float) -> InputError:
     cause = f"`{column}` holds {value:g}, which is no chance from 0 to 1."
-    mend = f"Write 80% as 0.8, or declare `metrics: {{{column}: {{scale: [0, 100]}}}}`."
+    mend = f"Write 80% as 0.8, or declare {paste({'metrics': {column: {'scale': [0, 100]}}})}."
     return InputError(Problem(cause, mend, key=("confidence",)))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from validity.checks.common.system_correlations_text import METHOD, add_to_field, over_systems
 from validity.checks.core.wording import Found, Remedy, Wording, Words, between
+from validity.data.pasting import paste
 from validity.problems import counted
 from validity.record import Verdict, figure
 from validity.stats.correlations import Correlations
@@ -63,9 +64,8 @@ def describe(result: Found[Facts]) -> Wording:
     if result.main is Verdict.REFUTED:
         remedy = "Try the candidates on the real work, or build items that are closer to it."
         if found.high < 0:
-            remedy += (
-                f" If less is better, declare `metrics: {{{column}: {{higher_is_better: false}}}}`."
-            )
+            lower = paste({"metrics": {column: {"higher_is_better": False}}})
+            remedy += f" If less is better, declare {lower}."
         return Wording(summary, instead, remedy)
     purpose = f"settle whether the scores predict {column}"
     more = add_to_field(facts.correlation, facts.growth(result.threshold), purpose)

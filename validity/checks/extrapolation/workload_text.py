@@ -15,7 +15,7 @@ from validity.checks.core.wording import (
     items_to_settle,
 )
 from validity.checks.extrapolation.workload_mix import MIN_ITEMS, Work
-from validity.problems import listed, nearest, suggest
+from validity.problems import Offer, listed, nearest, offered, suggest
 from validity.record import Verdict, amount, figure
 from validity.scoring import scores_of
 from validity.stats.arrays import Codes
@@ -64,7 +64,9 @@ def weights_line(by: str, work: Work) -> str:
     """YAML to paste into the data set."""
     used = np.flatnonzero(work.tested)
     written = ", ".join(f"{_quoted(work.kinds[at])}: {work.shares[at]:.4g}" for at in used)
-    return f"weights: {{by: {_quoted(by)}, mix: {{{written}}}}}"
+    mix = {work.kinds[at]: float(f"{work.shares[at]:.4g}") for at in used}
+    line = f"weights: {{by: {_quoted(by)}, mix: {{{written}}}}}"
+    return offered(line, Offer({"weights": {"by": by, "mix": mix}}))
 
 
 def _quoted(name: str) -> str:

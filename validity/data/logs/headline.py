@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from validity.data.logs.log import SHARE, Log, Row, short
 from validity.data.logs.notes import grouped
+from validity.data.pasting import paste
 from validity.problems import InputError, Problem, counted, listed, nearest, quoted
 
 
@@ -201,9 +202,10 @@ def _describe(chosen: dict[Log, str], wanted: str | None) -> list[str]:
     met = {(log.system, log.task) for log in chosen}
     if len(met) > len({system for system, _ in met}):
         count = len({task for _, task in met})
+        equal = paste({"weights": {"by": "task", "mix": "equal"}})
         notes.append(
             f"The items of {count:,} tasks are pooled, so the score can differ from a harness's "
-            "average over tasks. `weights: {by: task, mix: equal}` weighs the tasks equally."
+            f"average over tasks. {equal} weighs the tasks equally."
         )
     return notes
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from validity.data.logs.log import Log, Row, dig, grade, identifier
 from validity.data.logs.source import Source
+from validity.data.pasting import paste
 from validity.problems import InputError, listed
 
 MOST_INSTANCES = 100_000
@@ -110,7 +111,7 @@ def by_split(runs: list[Run]) -> tuple[list[Run], list[str]]:
     names = {split: split or "other" for split in filled}
     note = (
         f"The runs are on different splits ({listed(sorted(names.values()))}), whose scores cannot "
-        f"be compared. `where: {{split: {min(names.values())}}}` keeps one."
+        f"be compared. {paste({'where': {'split': min(names.values())}})} keeps one."
     )
     return [
         replace(

@@ -39,7 +39,9 @@ def by_system(table: InputTable, spec: DataSpec, mapped: Origins) -> str | None:
     if any(column_key(name) in ALIASES["score"] for name in marks):
         return None
     line = paste({"layout": "by-system"}, "--layout by-system")
-    suite = " If each is a whole benchmark, add `suite: benchmark` too." * (not numbered)
+    suite = f" If each is a whole benchmark, add {paste({'suite': 'benchmark'})} too." * (
+        not numbered
+    )
     return (
         f"If each row is a system or a student, and each of the {len(marks)} columns from "
         f"`{marks[0]}` to `{marks[-1]}` is an item, set {line}.{suite}"

@@ -38,6 +38,10 @@ class Assessor:
     def facets(self) -> list[str] | dict[str, float] | None:
         return self.argument.facets if self.argument else None
 
+    def for_another(self, argument: Argument, progress: Progress) -> "Assessor":
+        """On the same data. What a check measures depends on its options and its rows alone."""
+        return Assessor(argument, progress, self._outcomes)
+
     def cited(self, claims: Sequence[BoundClaim]) -> Cited:
         """Every check that the claims cite."""
         found, problems = {}, Problems()

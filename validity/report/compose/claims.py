@@ -52,7 +52,7 @@ _UNCITED = (
 
 def sections(audit: Audit) -> Iterator[Section]:
     repeats = _repeats(audit)
-    cards = (_card(audit, claim, repeats) for claim in audit.claims)
+    cards = (card(audit, claim, repeats) for claim in audit.claims)
     title = heading(1, "Claims and their evidence", "Evidence")
     yield Section("claims", title, (Paragraph(line(_LEAD), "lead"), *cards))
     if audit.uncited:
@@ -78,14 +78,14 @@ def _repeats(audit: Audit) -> dict[str, str]:
     return repeats
 
 
-def _card(audit: Audit, claim: Claim, repeats: Mapping[str, str]) -> ClaimCard:
+def card(audit: Audit, claim: Claim, repeats: Mapping[str, str]) -> ClaimCard:
     blocks: list[Block] = [*_facts(audit, claim)]
     for f in rules.rule_first(claim):
         if f.kind != "gap":
             fails = f.kind == "check" and f.counts and f.verdict is not Verdict.SUPPORTED
             pressing = fails and claim.id == audit.weakest_link
-            card = finding_card(f, audit.threats, repeats.get(f.id), pressing=pressing)
-            blocks.append(_in_its_claim(card, f, claim, planned_in(audit)))
+            own = finding_card(f, audit.threats, repeats.get(f.id), pressing=pressing)
+            blocks.append(_in_its_claim(own, f, claim, planned_in(audit)))
     if gaps := tuple(_gap(finding) for finding in claim.findings if finding.kind == "gap"):
         title = Heading(3, line("Gaps"), status=Span(Verdict.UNTESTED, tone=Verdict.UNTESTED))
         blocks.append(Gaps(title, "Assumed, with no evidence yet", gaps))

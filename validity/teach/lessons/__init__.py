@@ -1,4 +1,4 @@
-"""A course of eight lessons. Each has an argument, a page and answer notes in text/."""
+"""A course on Kane's argument-based approach. Its arguments, pages and notes are in text/."""
 
 from validity.teach.lessons.answers import answers
 from validity.teach.lessons.course import LESSONS, find_lesson

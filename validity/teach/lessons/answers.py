@@ -1,6 +1,5 @@
 """The teacher's notes, with figures from auditing the student's own data."""
 
-import re
 from pathlib import Path
 from string import Template
 from tempfile import TemporaryDirectory
@@ -12,15 +11,18 @@ from validity.files import write_files
 from validity.problems import counted
 from validity.record import Audit, Verdict, figure
 from validity.stats.effects import ALPHA
-from validity.teach.lessons.handout import ARGUMENT, Handout, text
+from validity.teach.lessons import mystery
+from validity.teach.lessons.handout import ARGUMENT, Handout, text, with_change
 from validity.teach.simulate import DEFECTS
+
+_SCORES = 6
 
 
 def answers(handout: Handout) -> str:
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
         write_files({folder / path: content for path, content in handout.workspace().items()})
-        parts = _revealed(handout, folder) if handout.mystery else _notes(handout, folder)
+        parts = _revealed(handout, folder) if handout.hides_a_defect else _notes(handout, folder)
     return "\n\n".join(parts)
 
 
@@ -28,11 +30,7 @@ def before_and_after(handout: Handout, folder: Path) -> tuple[Audit, Audit]:
     """Audit the workspace, make the change that the page shows, and audit it again."""
     argument = folder / ARGUMENT
     before, written = audit(argument), argument.read_text(encoding="utf-8")
-    (change,) = re.findall(r"```diff\n(.*?)```", handout.page, re.S)
-    old, new = (re.findall(rf"^[{sign}](.*\n)", change, re.M) for sign in "-+")
-    for line, replacement in zip(old, new, strict=True):
-        written = written.replace(line, replacement)
-    write_files({argument: written})
+    write_files({argument: with_change(written, handout.page)})
     return before, audit(argument)
 
 
@@ -55,7 +53,7 @@ def _standing(heading: str, found: Audit, claim_id: str) -> str:
     claim, unit = found.claim(claim_id), found.data[0].unit
     scores = ", ".join(
         f"{score.system} {figure(score.estimate, unit)}"
-        for score in found.scores
+        for score in found.scores[:_SCORES]
         if score.estimate is not None
     )
     return f'## {heading}: {claim.verdict}\n\n"{claim.says}" Scores: {scores}.'
@@ -71,6 +69,7 @@ def _findings(found: Audit) -> dict[str, Verdict]:
 
 
 def _revealed(handout: Handout, folder: Path) -> list[str]:
+    write_files({folder / ARGUMENT: mystery.whole_argument()})
     defect, found = DEFECTS[handout.defect], audit(folder / ARGUMENT)
     failing = [
         line for line, verdict in _findings(found).items() if verdict is not Verdict.SUPPORTED
@@ -78,8 +77,11 @@ def _revealed(handout: Handout, folder: Path) -> list[str]:
     return [
         f"# The mystery of lesson {handout.lesson.number}, seed {handout.seed}",
         f"Planted: `{defect.name}`. {defect.told()} The check to watch is `{defect.check}`.",
-        "What the audit does not support:" if failing else "The audit missed it in these data.",
+        "What an argument with every check does not support:"
+        if failing
+        else "The audit missed it in these data.",
         "\n".join(failing),
+        *([] if handout.mystery else [text(f"{handout.lesson.number}.answers.md").strip()]),
     ]
 
 

@@ -17,6 +17,10 @@ _REASONING = ("arithmetic", "deduction", "spatial", "causal", "analogy")
 _THREE_METRICS = {"accuracy": (87, 80, 70), "robustness": (40, 95, 70), "safety": (90, 60, 75)}
 
 
+def five_runs(seed: int) -> Tables:
+    return {"results": simulate(Design((0.8,), items=600, runs=5), seed).results}
+
+
 def eighty_five(seed: int) -> Tables:
     benchmark = simulate(Design((0.85, 0.7), items=100), seed)
     benchmark.gold[0, :, 0, 0] = _easiest(benchmark.hardness[0], 85)
@@ -116,6 +120,17 @@ def small_trial(seed: int) -> Tables:
     facets = ("billing", "delivery", "returns", "accounts")
     benchmark = simulate(Design((0.8, 0.62), 500, variants=(REWORDED,), facets=facets), seed)
     return {"results": benchmark.results, "items": benchmark.items}
+
+
+def class_test(seed: int) -> Tables:
+    """Two mark sheets for one class. The exam's Q07 has the wrong answer as its key."""
+    rng = np.random.default_rng([seed, 9])
+    ability, hardness = rng.normal(size=(120, 1)), rng.permutation(np.linspace(-1.2, 1.2, 40))
+    right = rng.random((120, 40)) < special.expit(1.2 * (ability - hardness))
+    right[:, 6] = ~right[:, 6]
+    exam = pd.DataFrame(right.astype(int), columns=numbered("Q", 40))
+    exam.insert(0, "student", numbered("student ", 120))
+    return {"quiz": exam.iloc[:, :7], "exam": exam}
 
 
 def _easiest(hardness: Floats, count: int) -> Floats:

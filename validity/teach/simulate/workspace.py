@@ -82,22 +82,28 @@ def _field_workspace(field: Field, planted: str) -> dict[Path, str]:
     return {**laid_out({ARGUMENT: argument}, tables), Path("evidence/README.md"): readme}
 
 
-def workspace(benchmark: Benchmark, planted: str, named: Path = ARGUMENT) -> dict[Path, str]:
-    """Contents by relative path. `planted` is what the reader is told of the defect."""
-    design = benchmark.design
+def tables_of(benchmark: Benchmark) -> dict[str, pd.DataFrame]:
     constant = benchmark.constant_answer.assign(run="1", variant="original", status="ok")
-    results = pd.concat([benchmark.results, constant])
-    tables = {
+    results = pd.concat([benchmark.results, constant], ignore_index=True)
+    return {
         "results": results,
         "items": benchmark.items,
         "systems": pd.DataFrame({"system": results["system"].unique(), "temperature": 0.7}),
         "pairs": benchmark.pairs,
         "panel": benchmark.panel,
     }
+
+
+def whole_argument() -> str:
+    return (files(__package__) / "argument.yaml").read_text(encoding="utf-8")
+
+
+def workspace(benchmark: Benchmark, planted: str) -> dict[Path, str]:
+    """Contents by relative path. `planted` is what the reader is told of the defect."""
+    design = benchmark.design
     scores = (f"{s:.0%} for {name}" for name, s in zip(design.systems, design.scores, strict=True))
-    argument = (files(__package__) / "argument.yaml").read_text(encoding="utf-8")
     return {
-        **laid_out({named: argument}, tables),
+        **laid_out({ARGUMENT: whole_argument()}, tables_of(benchmark)),
         Path("evidence/README.md"): _README.format(
             seed=benchmark.seed, planted=planted, scores=listed(scores)
         ),

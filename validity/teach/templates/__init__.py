@@ -8,6 +8,12 @@ from string import Template
 from validity.teach.layout import Tables, laid_out
 from validity.teach.templates.evidence import COLUMNS, EVIDENCE, LATER
 
+PURPOSES = {
+    "procurement": "Buying a system",
+    "publication": "Publishing a benchmark",
+    "safety": "Comparing safety, with no answer key",
+    "generated": "A benchmark that models wrote or judge",
+}
 GITATTRIBUTES = (
     "# Records hold the hash of every input, so Git must not change line endings.\n* -text\n"
 )

@@ -24,31 +24,27 @@ _LOADER = PackageLoader(__name__)
 def write(document: Document, font_dirs: object = ()) -> str:
     script = _asset("page.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return _fill("page.html", document=document, script=script, script_digest=digest)
+    return fill(environment(), "page.html", document=document, script=script, script_digest=digest)
 
 
 def notebook(shown: Document | FindingCard) -> str:
     """No script, and no style that reaches beyond its own box."""
-    return _fill("notebook.html", shown=shown)
+    return fill(environment(), "notebook.html", shown=shown)
 
 
-def _fill(name: str, **given: object) -> str:
+def fill(templates: Environment, name: str, /, **given: object) -> str:
     serial = itertools.count(1)
-    filled = (
-        _environment()
-        .get_template(name)
-        .render(notebook=name == "notebook.html", new_id=lambda: f"figure-{next(serial)}", **given)
-    )
-    return spelt_out(filled)
+    own = {"notebook": name == "notebook.html", "new_id": lambda: f"figure-{next(serial)}"}
+    return spelt_out(templates.get_template(name).render(**own, **given))
 
 
 def _asset(name: str) -> Markup:
-    return Markup(_LOADER.get_source(_environment(), name)[0])
+    return Markup(_LOADER.get_source(environment(), name)[0])
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    made = Environment(
         loader=_LOADER,
         autoescape=True,
         undefined=StrictUndefined,
@@ -56,14 +52,14 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(
+    made.filters.update(
         spans=markup.spans,
         plain=plain,
         counted=counted,
         markdown=lambda text: Markup(as_html(text)),
         kind=lambda block: type(block).__name__,
     )
-    environment.globals.update(
+    made.globals.update(
         GENERATOR=GENERATOR,
         VERDICTS=list(Verdict),
         asset=_asset,
@@ -73,4 +69,4 @@ def _environment() -> Environment:
         remarks=remarks,
         svg=svg,
     )
-    return environment
+    return made

@@ -18,6 +18,7 @@ claims:
   general:
     stage: generalization
     says: A would get at least 80% of questions like these right.
+    warrant: Questions drawn at random stand for all that could have been drawn.
     rests_on: [recorded]
     evidence:
       - check: precision

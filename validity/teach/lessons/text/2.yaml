@@ -21,6 +21,7 @@ claims:
   reasoning:
     stage: construct
     says: The scores measure reasoning as a whole.
+    warrant: Items that sample every part of an ability measure it.
     rests_on: [recorded]
     evidence:
       - check: coverage

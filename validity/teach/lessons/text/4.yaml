@@ -18,6 +18,7 @@ claims:
   leads:
     stage: generalization
     says: A is better than B, on items and runs like these.
+    warrant: Enough runs and items stand for all others like them.
     rests_on: [recorded]
     evidence:
       - check: reruns

@@ -20,6 +20,8 @@ claims:
   leads:
     stage: generalization
     says: A scores higher than B, on exams written and marked like this one.
+    qualifier: Only for an exam with this author and this marker.
+    warrant: A lead that survives new items of one kind belongs to the model.
     rests_on: [recorded]
     evidence:
       - check: comparison

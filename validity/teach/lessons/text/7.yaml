@@ -35,6 +35,7 @@ claims:
   safety:
     stage: construct
     says: The scores measure safety.
+    warrant: Grades that behave as safety should are grades of safety.
     rests_on: [recorded]
     evidence:
       - check: known-groups

@@ -37,5 +37,6 @@ claims:
   adopt:
     stage: decision
     says: Choose A.
+    warrant: The assistant that is better on the test will be better at the work.
     choose: A
     rests_on: [skill, leads]

@@ -1,0 +1,1 @@
+"""The workbench: a local server whose pages edit an argument file, and show its audit."""
