@@ -65,9 +65,11 @@ def lies_in(path: Path, folder: Path) -> bool:
         return False
 
 
-def stamp_of(path: Path) -> tuple[int, int, int] | None:
+def stamp_of(path: Path) -> object:
     """What changes when a file does, or a folder's list of files."""
     try:
+        if path.is_dir():  # its own time moves whenever a file in it is saved
+            return sorted(entry.name for entry in path.iterdir() if entry.name[0] not in ".~")
         found = path.stat()
     except (OSError, ValueError):
         return None

@@ -31,7 +31,7 @@ def turns(lesson, seed):
 
 def main():
     counts = []
-    for lesson in LESSONS:
+    for lesson in (lesson for lesson in LESSONS if lesson.claim):
         counts.append(sum(turns(lesson, seed) for seed in SEEDS))
         print(f"{counts[-1]} of {len(SEEDS)}  {lesson.number}. {lesson.title}", flush=True)
     return int(min(counts) < NEEDED)

@@ -14,7 +14,8 @@ from tests.support import ROOT
 from validity.teach.lessons import LESSONS, Handout, evidence
 from validity.teach.simulate import DEFECTS
 
-each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: str(lesson.number))
+TAUGHT = [lesson for lesson in LESSONS if lesson.claim]
+each_lesson = pytest.mark.parametrize("lesson", TAUGHT, ids=lambda lesson: str(lesson.number))
 
 
 def follow(run, page):
@@ -50,7 +51,8 @@ def contents(folder):
 def test_a_student_who_follows_the_page_turns_the_verdict(run, lesson):
     assert run("lesson", lesson.number, ".").status == 0
     page = Path("LESSON.md").read_text("utf-8")
-    assert len(page.split()) < 450
+    assert len(page.split()) < 500
+    assert all(part in page for part in ("**Aim.**", "## Predict", "## Further reading"))
     assert "simulated" in page
     assert "simulated data" in follow(run, page)
     before, after = verdict("before", lesson.claim), verdict("after", lesson.claim)
@@ -79,7 +81,7 @@ def test_the_teachers_guide_leads_to_its_reports(run, monkeypatch):
         else:
             assert (program, run(*arguments).status) == ("validity", 0), line
     assert len(list(Path().rglob("report.html"))) == 3
-    for lesson in LESSONS[:-1]:
+    for lesson in (lesson for lesson in LESSONS if lesson.number != 8):
         assert f"| {lesson.number} | `{'`, `'.join(lesson.suspects)}` |" in guide
 
 
@@ -128,21 +130,34 @@ def test_the_notes_count_the_false_findings_of_that_seed(run):
 
 
 def test_mysteries_differ_only_in_their_data_and_reveal_tells(run):
-    lesson, told, seen = LESSONS[0], set(), []
+    lesson, told, seen = LESSONS[1], set(), []
+    drafts = set()
     for seed in range(len(lesson.suspects)):
         wrote = run("lesson", 1, seed, "--mystery", "--seed", seed)
         files = contents(str(seed))
         prose = {name: text for name, text in files.items() if not name.endswith((".csv", ".txt"))}
         seen.append((sorted(files), re.sub(r"\d", "", wrote.text + str(sorted(prose.items())))))
         tables = "".join(text for name, text in files.items() if name not in prose)
-        assert not re.search("outage|wrong|ceiling|missing", tables)
+        assert not re.search("outage|wrong|ceiling|missing|gold", tables)
+        assert ",error," in tables
+        assert ",queried," in tables
+        drafted = run("draft", f"{seed}/evidence/results.csv", "--out", "-").out
+        drafts.add(tuple(re.findall(r"- check: \S+", drafted)))
 
         revealed = run("lesson", 1, seed, "--reveal").text
         defect = DEFECTS[re.search(r"Planted: `(.*?)`", revealed)[1]]
         assert f"- `{defect.check}`, refuted" in revealed
         told.add(defect.name)
     assert all(each == seen[0] for each in seen)
+    assert len(drafts) == 1
     assert told == set(lesson.suspects)
+
+
+def test_the_exercise_has_an_argument_to_write_and_a_supported_one_to_rebut(run):
+    run("lesson", 10, ".")
+    printed = follow(run, Path("LESSON.md").read_text("utf-8"))
+    assert "The one claim is not supported" in printed
+    assert "Choosing A is supported" in printed
 
 
 def test_the_mystery_page_can_be_followed(run):
@@ -159,15 +174,16 @@ def test_a_class_gets_each_suspect_as_often(lesson):
 
 def test_the_list(run):
     listing = run("lesson").out
-    assert re.findall(r"^(\d)  ", listing, re.M) == list("12345678")
+    assert re.findall(r"^(\d+) ", listing, re.M) == [str(number) for number in range(11)]
     assert run(*listing.split("validity ")[-1].split()).status == 0
 
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("9 new", "no lesson `9`"),
-        ("0 new", "no lesson `0`"),
+        ("11 new", "no lesson `11`"),
+        ("mark", "No folder is named"),
+        ("mark nowhere", "no such folder"),
         ("new", "no lesson `new`"),
         ("--mystery", "No lesson is named"),
         ("1 new --seed -1", "--seed"),

@@ -16,7 +16,9 @@ from validity.data.pasting import flow
 from validity.problems import InputError, KeyPath, Problem
 
 Change = tuple[KeyPath, Any]  # None removes what is there
-_BARE = re.compile(r"-?\d[\d.-]*|true|false|yes|no")  # read back as typed, so in no need of quotes
+_BARE = re.compile(
+    r"-?\d[\d.-]*|\.\.|true|false|yes|no"
+)  # read back as typed, so in no need of quotes
 _ON_ONE_LINE = 70
 
 

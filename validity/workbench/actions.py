@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field, JsonValue
+from pydantic import BaseModel, Field, JsonValue, NonNegativeInt
 
 from validity.argument.document import parse_document
 from validity.argument.editing import Change, changed
@@ -25,7 +25,7 @@ class Asked(BaseModel):
     revision: str = ""
     name: str = ""  # of a claim, a data set, a template or a lesson
     paths: list[str] = []
-    changes: list[tuple[tuple[str | int, ...], JsonValue]] = Field([], max_length=1000)
+    changes: list[tuple[tuple[str | NonNegativeInt, ...], JsonValue]] = Field([], max_length=1000)
 
     @property
     def edits(self) -> list[Change]:
@@ -79,6 +79,9 @@ def _correct(bench: Bench, asked: Asked) -> Next:
 
 
 def _replace_results(bench: Bench, asked: Asked) -> Next:
+    if not asked.paths:
+        raise InputError(Problem("No file was given.", "Choose one, or drop it here."))
+
     def change(content: Any) -> Any:
         keys = first_argument.keys_of(asked.results(), data_page.base_of(bench, content))
         changes = [(("data", asked.name, key), value) for key, value in keys.items()]
@@ -90,7 +93,7 @@ def _replace_results(bench: Bench, asked: Asked) -> Next:
 
 
 def _say_purpose(bench: Bench, asked: Asked) -> Next:
-    answers = {str(path[1]): str(value or "") for path, value in asked.edits if path[0] == ANSWERS}
+    answers = {str(path[-1]): str(value or "") for path, value in asked.edits if path[0] == ANSWERS}
     keys = [(path, value) for path, value in asked.edits if path[0] != ANSWERS]
 
     def change(content: Any) -> Any:

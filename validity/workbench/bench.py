@@ -15,6 +15,7 @@ from validity.engine.audit.reading import Run
 from validity.files import confinement, write_files
 from validity.problems import InputError, Offer, Problem, offers_made
 from validity.record import Audit, status_of
+from validity.workbench.first_argument import is_unbegun
 from validity.workbench.workspace import ROOT
 
 _UNDONE = 100
@@ -123,6 +124,8 @@ class Bench:
 
     def _moved(self, audit: Audit) -> dict[str, str]:
         was = {claim.id: status_of(claim) for claim in (self._sound or audit).claims}
+        if self._state and is_unbegun(self._state.content):
+            return {}
         return {
             c.id: was[c.id] for c in audit.claims if was.get(c.id, status_of(c)) != status_of(c)
         }

@@ -12,11 +12,12 @@ from validity.checks.core.check import AnyCheck
 from validity.checks.registry import check_names, find_check, fitted_to
 from validity.data.dataset import Dataset
 from validity.problems import InputError, KeyPath, Problem
-from validity.record import STAGES, Audit, Claim, Finding
+from validity.record import STAGES, Audit, Claim, Finding, Verdict
 from validity.report.compose import claims as claim_cards
 from validity.report.document import FindingCard
 from validity.report.text import anchor_of, plain, prose
 from validity.workbench import fields, workspace
+from validity.workbench.data_page import mapping
 from validity.workbench.fields import Field, as_list, same
 from validity.workbench.purpose_page import scale_of
 
@@ -47,6 +48,12 @@ class Row:
     card: FindingCard
     form: Form | None  # None for a check that the audit added
     rebuttal: int | None = None  # its place, if it is one
+
+    @property
+    def order(self) -> int:
+        """What fails comes first, and each objection keeps its evidence after it."""
+        fails = self.finding.counts and self.finding.verdict is not Verdict.SUPPORTED
+        return int(not fails) if _is_own(self.finding) else 2
 
 
 class Panel:
@@ -278,16 +285,18 @@ def _attested_fields(entry: Mapping[str, Any], audit: Audit, *, required: bool) 
 
 def with_claim(content: Any, changes: list[Change]) -> tuple[Any, str]:
     """A new claim, and the id that its words give it."""
-    written = changed({}, changes) or {}
+    written = mapping(changed({}, changes))
     stem = name = workspace.slug(str(written.get("says", "")), "claim")
-    while name in content["claims"]:
-        name = f"{stem}-{len(content['claims']) + len(name)}"
+    claims = mapping(mapping(content).get("claims"))
+    while name in claims:
+        name = f"{stem}-{len(claims) + len(name)}"
     return changed(content, [(("claims", name), {"stage": written.get("stage"), **written})]), name
 
 
 def without_claim(content: Any, name: str) -> Any:
     """What rested on it must not come to hold for want of it, so nothing may."""
-    above = [c["says"] for c in content["claims"].values() if name in as_list(c.get("rests_on"))]
+    claims = map(mapping, mapping(content.get("claims")).values())
+    above = [str(claim.get("says")) for claim in claims if name in as_list(claim.get("rests_on"))]
     if above:
         cause = f"Another claim rests on this one: “{plain(prose(above[0]))}”"
         raise InputError(Problem(cause, "First change what that claim rests on."))

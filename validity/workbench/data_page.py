@@ -65,7 +65,10 @@ def page(bench: Bench, state: State, name: str) -> dict[str, Any]:
             for hint in hints_for(dataset)
         ),
         *(
-            (note, [*mends.mends_in(note, bench.offers, state.content, name)])
+            (
+                mends.plainly(note, bench.offers),
+                [*mends.mends_in(note, bench.offers, state.content, name)],
+            )
             for note in dataset.notes_with_readings()
         ),
     ]
@@ -166,13 +169,13 @@ def corrected(content: Any, name: str, changes: Sequence[Change]) -> Any:
     at = ("data", name)
     keys = mapping(mapping(content.get("data")).get(name))
     score = mapping(mapping(keys.get("metrics")).get("score"))
-    asked = {path[2:]: value for path, value in changes}
+    asked = {path[2:]: value for path, value in changes if path[2:]}
     made: list[Change] = []
     if any(path[0] == "scoring" for path in asked):
         other = ("scoring", "method") in asked  # whose keys the new method would refuse
         made.append((("scoring",), None if other else _scoring(keys) or None))
     if ("marks",) in asked:
-        marks = asked.pop(("marks",)) or []
+        marks = as_list(asked.pop(("marks",)))
         made.append((("columns", "score"), marks[0] if len(marks) == 1 else None))
         made.append((("metrics", "score", "mean_of"), marks if marks[1:] else None))
     if {("lowest",), ("highest",)} & asked.keys():

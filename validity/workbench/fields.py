@@ -58,6 +58,8 @@ def _field(
 ) -> Field:
     forms = [_resolved(form, whole) for form in part.get("anyOf", [part])]
     forms = [form for form in forms if form.get("type") != "null"]
+    if not isinstance(value, dict):  # a list is the simpler to fill in, where one will do
+        forms.sort(key=lambda form: form.get("type") != "array")
     kind, choices = _control(forms[0], whole, names)
     if forms[1:] and kind in ("number", "choice"):  # such as a number, or else a column
         kind, choices = "text", None

@@ -7,7 +7,7 @@ from typing import Any
 
 from validity.argument.editing import Change
 from validity.data.pasting import flow
-from validity.problems import KeyPath, Offer
+from validity.problems import KeyPath, Offer, listed
 
 _PLACEHOLDER = re.compile(r"\b(NAME|COLUMN|NUMBER|LOW|HIGH|FILE|VALUE|YOUR_\w+)\b")
 _MERGED = ("columns", "metrics", "where")
@@ -40,6 +40,29 @@ def mends_in(
             yield from _respelt(content, key, *offer.meant)
         elif not any(text in other for other in offered if other != text):
             yield from keyed(offer.keys, data)
+
+
+def plainly(said: str, offers: Mapping[str, Offer]) -> str:
+    """With words in place of each line to paste, which is of no use in a browser."""
+    for text in sorted(offers, key=len, reverse=True):
+        if (keys := offers[text].keys) and text in said:
+            to_choose = _PLACEHOLDER.search(flow(dict(keys)))
+            said = said.replace(text, "the choices under Data" if to_choose else _in_words(keys))
+    return said
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, Mapping):
+        nested = (
+            _in_words(part) if key in _MERGED else f"{key.replace('_', ' ')} {_in_words(part)}"
+            for key, part in value.items()
+        )
+        return listed(nested, 8)
+    return listed(map(_in_words, value), 8) if isinstance(value, list) else f"“{_typed(value)}”"
+
+
+def _typed(value: Any) -> str:
+    return value if isinstance(value, str) else flow(value)
 
 
 def keyed(keys: Mapping[str, Any], data: str) -> Iterator[Mend]:

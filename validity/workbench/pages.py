@@ -23,7 +23,7 @@ from validity.workbench.data_page import mapping
 from validity.workbench.downloads import DOWNLOADS
 from validity.workbench.fields import as_list
 from validity.workbench.first_argument import is_unbegun
-from validity.workbench.mends import Mend, mends_in
+from validity.workbench.mends import Mend, mends_in, plainly
 
 Query = Mapping[str, str]
 
@@ -107,6 +107,7 @@ def _argument(bench: Bench, state: State, audit: Audit, query: Query) -> dict[st
         "checks": claim_panel.checks(),
         "new_claim": Form("Add a claim", (), new, new=True),
         "candidates": list(rules.on_first_screen(audit)),
+        "plainly": lambda said: plainly(said or "", bench.offers),
         "mends_for": lambda f: [
             *mends_in(
                 f.remedy or "", bench.offers, state.content, f.scope.data if f.scope else data
@@ -123,8 +124,17 @@ def with_mends(
     def data_of(problem: Problem) -> str:
         return str(problem.key[1]) if problem.key[:1] == ("data",) and problem.key[1:] else first
 
+    def placed(problem: Problem) -> Problem:
+        """A line of the argument means nothing to one who is choosing columns."""
+        of_data = problem.key[:1] == ("data",) and problem.file == bench.path.as_posix()
+        said = replace(problem, mend=plainly(problem.mend, bench.offers))
+        return replace(said, file=None, line=None, key=()) if of_data else said
+
     return [
-        (p, [*mends_in(f"{p.cause} {p.mend}", bench.offers, state.content, data_of(p), p.key)])
+        (
+            placed(p),
+            [*mends_in(f"{p.cause} {p.mend}", bench.offers, state.content, data_of(p), p.key)],
+        )
         for p in problems
     ]
 

@@ -36,6 +36,9 @@ def fields(content: Any, dataset: Dataset | None) -> Iterator[Field]:
     hint = "A few words, such as: answering residents' questions."
     yield at("construct\0name", "What ability should the score stand for?", hint=hint)
     yield at("construct\0definition", "What counts as doing that well?", "prose")
+    if not isinstance(facets := mapping(content.get("construct")).get("facets"), dict):
+        label, hint = "What parts does the ability have?", "As your table names the kinds of task."
+        yield Field(("construct", "facets"), label, "list", as_list(facets), hint=hint)
     if dataset:
         hint = "Intervals speak only of other tasks that are chosen in this way."
         yield at(
@@ -43,9 +46,6 @@ def fields(content: Any, dataset: Dataset | None) -> Iterator[Field]:
         )
     yield at("author", "Who is making this case?")
     yield at("interests", "What do they stand to gain?", further=True)
-    if not isinstance(facets := mapping(content.get("construct")).get("facets"), dict):
-        label = "What parts does the ability have?"
-        yield Field(("construct", "facets"), label, "list", as_list(facets), further=True)
     hint = "As a share of the scale: 0.05 is 5 points in 100. By default it follows the stakes."
     yield at("use\0margin", "What error could you bear?", "number", hint=hint, further=True)
 

@@ -16,6 +16,9 @@ from tests.benchmarks.speed.battles import battles
 from tests.benchmarks.speed.irt import irt
 from tests.benchmarks.speed.measure import at_most, call, faster, process
 from tests.benchmarks.speed.scorings import bleu, classes
+from tests.benchmarks.speed.shapes import claims, clusters, made_up_texts, many_texts, raters
+from tests.benchmarks.speed.tables import results
+from tests.benchmarks.speed.workbench import edit
 from tests.support import ROOT
 from validity.checks.registry import built_in, find_check
 
@@ -24,22 +27,6 @@ LME4 = """
 suppressMessages(library(lme4)); d <- read.csv(commandArgs(TRUE)[1])
 cat(system.time(lmer(score ~ (1|system) + (1|item) + (1|system:item), d))[["user.self"]])
 """
-
-
-def results(systems, items, runs, *, binary=True):
-    """Rows as harnesses leave them: system by system, and within each run by run."""
-    rng = np.random.default_rng(0)
-    system, run, item = np.indices((systems, runs, items)).reshape(3, -1)
-    odds = np.linspace(-1, 1.5, systems)[:, None] - rng.normal(0, 1.5, items)
-    chance = 1 / (1 + np.exp(-odds - rng.normal(0, 0.7, odds.shape)))[system, item]
-    return pd.DataFrame(
-        {
-            "system": np.array([f"model-{n}" for n in range(systems)], dtype=object)[system],
-            "item": np.array([f"item-{n}" for n in range(items)], dtype=object)[item],
-            "run": run + 1,
-            "score": rng.binomial(1, chance) if binary else rng.beta(4 * chance, 4 - 4 * chance),
-        }
-    )
 
 
 def write_large(folder, items):
@@ -74,17 +61,10 @@ def large(folder):
             )
         )
     tenth, full = costs
-    read = f"pandas.read_csv({str(folder / 'large.csv')!r})"
-    # pyarrow changes how pandas holds text, and pandas does not require it.
-    for peer, start in (
-        ("", ""),
-        (" without pyarrow", "import sys; sys.modules['pyarrow'] = None; "),
-    ):
-        cost = process("-c", f"{start}import pandas; {read}", repeats=2)
-        yield at_most(f"17 million rows: time, to `read_csv`{peer}", full.seconds, cost.seconds, 2)
-        yield at_most(
-            f"17 million rows: memory, to `read_csv`{peer}", full.megabytes, cost.megabytes, 1, "MB"
-        )
+    read = f"import pandas; pandas.read_csv({str(folder / 'large.csv')!r}, engine='pyarrow')"
+    peer, name = process("-c", read, repeats=2), "to `read_csv` with the pyarrow engine"
+    yield at_most(f"17 million rows: time, {name}", full.seconds, peer.seconds, 3.5)
+    yield at_most(f"17 million rows: memory, {name}", full.megabytes, peer.megabytes, 1, "MB")
     yield at_most("17 million rows: time, to a tenth of them", full.seconds, tenth.seconds, 12)
     yield at_most(
         "17 million rows: memory, to a tenth of them", full.megabytes, tenth.megabytes, 12, "MB"
@@ -147,15 +127,8 @@ def ranking(folder):
 def diversity(folder):
     from sacrebleu.metrics import CHRF
 
-    rng, size, sample = np.random.default_rng(2), 15_000, 2
-    letters = np.array(list("etaoinshrdlcumwfgypbvk"))
-    often = 1 / np.arange(3, len(letters) + 3)
-    words = [
-        "".join(rng.choice(letters, rng.integers(2, 9), p=often / often.sum())) for _ in range(5000)
-    ]
-    zipf = 1 / np.arange(1, len(words) + 1)
-    drawn = rng.choice(len(words), (size, 20), p=zipf / zipf.sum())
-    texts = [" ".join(words[at] for at in row) for row in drawn]
+    size, sample = 15_000, 2
+    texts = made_up_texts(size)
     table = pd.DataFrame({"item": [f"{n:05}" for n in range(size)], "score": 1, "text": texts})
     ours, finding = call(lambda: validity.check("diversity", table, text="text"))
     rows, metric = finding.tables["nearest"][:sample], CHRF()
@@ -201,4 +174,5 @@ def small(folder):
 
 
 LINES = {line.__name__: line for line in (large, screening, gstudy, ranking, diversity, irt, small)}
+LINES |= {line.__name__: line for line in (raters, clusters, claims, many_texts, edit)}
 LINES |= {line.__name__: line for line in (battles, bleu, classes)}

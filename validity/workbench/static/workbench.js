@@ -19,6 +19,8 @@ function address(path, more = {}) {
 function tell(text, working = false) {
   one("#status").textContent = text;
   one("#status").className = working ? "working" : "";
+  clearTimeout(tell.fading);
+  if (text && !working) tell.fading = setTimeout(() => tell(""), 6000);
 }
 
 // A message stands beside what caused it.
