@@ -32,3 +32,21 @@ def test_products_give_what_the_differences_give(seed, missing, digits, bounded,
         lambda m: m.p_values(),
     ):
         np.testing.assert_allclose(found(fast), found(plain), rtol=1e-8, atol=1e-11)
+
+
+@given(
+    st.integers(0, 10_000), st.sampled_from([0, 0.02]), st.sampled_from([0, 15]), st.integers(1, 9)
+)
+def test_clustered_products_give_what_the_differences_give(seed, missing, digits, clusters):
+    rng = np.random.default_rng(seed)
+    matrix = rng.random((6, 30)).round(digits)
+    matrix[1] = matrix[0]
+    matrix[rng.random(matrix.shape) < missing] = np.nan
+    sampling = Sampling(np.unique(rng.integers(clusters, size=30), return_inverse=True)[1])
+    first, second = np.nonzero(~np.eye(6, dtype=bool))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pairs, "_FEW", 100)
+        fast = pairs.paired(matrix, first, second, (0, 1), sampling)
+    plain = pairs.from_differences(matrix, first, second, (0, 1), sampling)
+    for found in (lambda m: m.cluster_error, lambda m: m.cluster_df, lambda m: m.plain):
+        np.testing.assert_allclose(found(fast), found(plain), rtol=1e-7, atol=1e-10)

@@ -199,7 +199,8 @@ class Means(Effects):
         if self.cluster_error is None:
             return np.ones(len(self))
         design_effect = np.fmax(ratio(self.cluster_error**2, self.spread), 1)
-        worth = (Z / special.stdtrit(self._df(growth), 1 - ALPHA / 2)) ** 2 / design_effect
+        df, rows = np.unique(self._df(growth), return_inverse=True)  # most rows share theirs
+        worth = (Z / special.stdtrit(df, 1 - ALPHA / 2)[rows]) ** 2 / design_effect
         events = ratio(self.spread * worth * growth, (self.concentration * self._farthest) ** 2)
         return np.where((events >= _FEW_EVENTS) | np.isnan(worth), 1.0, worth)
 

@@ -1,9 +1,11 @@
 """Paired differences for many pairs of rows, without forming them where that can be avoided."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from validity.stats.arrays import Codes, Floats, ratio
-from validity.stats.means import Bounds, Means, Sampling, differences
+from validity.stats.means import Bounds, Means, Sampling, bell_mccaffrey_df, differences
 
 # Differences are formed this many at a time: few enough to stay in the processor's cache.
 _BLOCK = 60_000
@@ -15,9 +17,12 @@ def paired(
     matrix: Floats, first: Codes, second: Codes, bounds: Bounds | None, sampling: Sampling
 ) -> Means:
     """Row `first` minus row `second`, for each pair, on the items that both have."""
-    plain = sampling.clusters is None and sampling.strata is None
-    if plain and len(first) * matrix.shape[1] > _FEW:
-        return from_products(matrix, first, second, bounds)
+    if sampling.strata is None and len(first) * matrix.shape[1] > _FEW:
+        means = from_products(matrix, first, second, bounds)
+        if sampling.clusters is None:
+            return means
+        error, df = cluster_errors(matrix, first, second, means, sampling.clusters)
+        return replace(means, cluster_error=error, cluster_df=df)
     return from_differences(matrix, first, second, bounds, sampling)
 
 
@@ -33,7 +38,7 @@ def from_differences(
 
 
 def from_products(matrix: Floats, first: Codes, second: Codes, bounds: Bounds | None) -> Means:
-    """The same for items that are neither clustered nor weighted, by products of matrices."""
+    """The same for items that are taken as neither clustered nor weighted, by products."""
     seen = ~np.isnan(matrix)
     # Taking out what an item gives every row leaves the differences, and keeps the sums small.
     centred = matrix - np.nan_to_num(np.fmax.reduce(matrix, axis=0))
@@ -68,6 +73,28 @@ def from_products(matrix: Floats, first: Codes, second: Codes, bounds: Bounds | 
         cluster_df=None,
         bounds=differences(bounds),
     )
+
+
+def cluster_errors(
+    matrix: Floats, first: Codes, second: Codes, means: Means, clusters: Codes
+) -> tuple[Floats, Floats]:
+    """Each pair's CR2 error and df. Two whole rows need only their sums over each cluster."""
+    sizes, whole = np.bincount(clusters), np.asarray(~np.isnan(matrix).any(axis=1))
+    shares = sizes / len(clusters)
+    centred = np.where(whole[:, None], matrix - np.nan_to_num(np.fmax.reduce(matrix, axis=0)), 0)
+    centred -= centred.mean(axis=1, keepdims=True)
+    sums = np.array([np.bincount(clusters, row) for row in centred]) / len(clusters)
+    sums /= np.sqrt(np.where(shares < 1 - 1e-9, 1 - shares, np.nan))
+    products = sums @ sums.T
+    scale = products[first, first] + products[second, second]
+    squares = scale - 2 * products[first, second]
+    error, df = np.sqrt(np.maximum(squares, 0)), np.full(len(first), bell_mccaffrey_df(shares))
+    # Where the subtraction loses its digits, as where a row has a hole, the differences are formed.
+    lost = squares <= 1e-5 * np.maximum(scale, means.spread)
+    if len(rest := np.flatnonzero(lost | ~(whole[first] & whole[second]))):
+        exact = from_differences(matrix, first[rest], second[rest], None, Sampling(clusters))
+        error[rest], df[rest] = exact.cluster_error, exact.cluster_df
+    return error, df
 
 
 def _extremes(matrix: Floats, first: Codes, second: Codes) -> tuple[Floats, Floats]:

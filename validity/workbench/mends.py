@@ -10,6 +10,7 @@ from validity.data.pasting import flow
 from validity.problems import KeyPath, Offer, listed
 
 _PLACEHOLDER = re.compile(r"\b(NAME|COLUMN|NUMBER|LOW|HIGH|FILE|VALUE|YOUR_\w+)\b")
+_TO_FILL_IN = re.compile(rf"`\w+: [^`]*{_PLACEHOLDER.pattern}[^`]*`( \(`--[^`]*`\))?")
 _MERGED = ("columns", "metrics", "where")
 _LABELS = {
     "columns": "use these columns",
@@ -45,10 +46,9 @@ def mends_in(
 def plainly(said: str, offers: Mapping[str, Offer]) -> str:
     """With words in place of each line to paste, which is of no use in a browser."""
     for text in sorted(offers, key=len, reverse=True):
-        if (keys := offers[text].keys) and text in said:
-            to_choose = _PLACEHOLDER.search(flow(dict(keys)))
-            said = said.replace(text, "the choices under Data" if to_choose else _in_words(keys))
-    return said
+        if (keys := offers[text].keys) and not _PLACEHOLDER.search(text):
+            said = said.replace(text, _in_words(keys))
+    return _TO_FILL_IN.sub("use the form under Data", said)
 
 
 def _in_words(value: Any) -> str:
@@ -57,12 +57,12 @@ def _in_words(value: Any) -> str:
             _in_words(part) if key in _MERGED else f"{key.replace('_', ' ')} {_in_words(part)}"
             for key, part in value.items()
         )
-        return listed(nested, 8)
-    return listed(map(_in_words, value), 8) if isinstance(value, list) else f"“{_typed(value)}”"
+        return "; ".join(nested)
+    return listed(map(_in_words, value), 8) if isinstance(value, list) else _typed(value)
 
 
 def _typed(value: Any) -> str:
-    return value if isinstance(value, str) else flow(value)
+    return f"“{value}”" if isinstance(value, str) else flow(value)
 
 
 def keyed(keys: Mapping[str, Any], data: str) -> Iterator[Mend]:

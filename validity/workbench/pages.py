@@ -12,7 +12,7 @@ from validity.problems import InputError, Problem
 from validity.record import STAGES, Audit, status_of
 from validity.report.compose import answer, argument, first_screen, plan, rules
 from validity.report.formats import can_draw_graph
-from validity.report.text import anchor_of, prose, quoting
+from validity.report.text import anchor_of, line, prose, quoting
 from validity.report.writers import html
 from validity.teach.lessons import LESSONS
 from validity.teach.templates import PURPOSES
@@ -26,6 +26,7 @@ from validity.workbench.first_argument import is_unbegun
 from validity.workbench.mends import Mend, mends_in, plainly
 
 Query = Mapping[str, str]
+_BRING = "Plan for each gap. Then get the table to fill in under Hand in, and bring it to Data."
 
 
 def fill(name: str, query: Query, **given: Any) -> str:
@@ -74,7 +75,10 @@ def view(bench: Bench, query: Query) -> str:
         if name == "purpose":
             own = list(purpose_page.fields(content, bench.auditor.datasets.get(sets[0])))
             return fill("purpose.html", query, **shown, form=Form("Purpose", (), own))
-        shown |= {"answer": answer.answer(audit), "terms": first_screen.terms(audit)}
+        found = answer.answer(audit)
+        if audit.plan and not audit.data:
+            found = replace(found, next_step=line(_BRING))
+        shown |= {"answer": found, "terms": first_screen.terms(audit)}
         if name == "hand-in":
             blanks = plan.blanks(audit.plan) if audit.plan else ()
             return fill("hand_in.html", query, **shown, downloads=DOWNLOADS, blanks=blanks)

@@ -92,8 +92,9 @@ def made_up_texts(count):
 
 def many_texts(folder):
     """Not a ratio: the draft must run `diversity`, or say why it does not."""
-    table = results(2, 20_000, 1).assign(text=made_up_texts(20_000) * 2)
-    audit = validity.audit(table)
+    table = results(2, 20_000, 1)
+    items = pd.DataFrame({"item": table["item"].unique(), "text": made_up_texts(20_000)})
+    audit = drafted(table, items=items)()
     ran = any(finding.check == "diversity" for finding in findings_of(audit))
     said = any("diversity" in note for note in audit.notes)
     outcome = "runs it" if ran else "says why not" if said else "drops it"

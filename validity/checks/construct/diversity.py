@@ -142,14 +142,18 @@ def _templated(texts: list[str]) -> bool:
     return len(set(texts)) > 1 and bool(sum(map(len, ends)) > typical / 4)
 
 
-def _draft(scope: Scope) -> list[dict[str, Any]]:
-    """A template, or a text that only names a kind of item, would pass for duplication."""
+def _undrafted(scope: Scope) -> str:
     if not scope.has("item") or (column := usual_column(scope)) is None:
-        return []
+        return ""
     texts = list(filter(None, names_of(scope.item_labels(column))))
     if len(texts) <= len(scope.items) / 2 or _templated(texts):
-        return []
-    if len(scope.items) * sum(map(len, texts)) > _MOST_DRAFTED:
+        return text.would_mislead(column)
+    slow = len(scope.items) * sum(map(len, texts)) > _MOST_DRAFTED
+    return text.would_be_slow(column, len(texts)) * slow
+
+
+def _draft(scope: Scope) -> list[dict[str, Any]]:
+    if not scope.has("item") or (column := usual_column(scope)) is None or scope.once(_undrafted):
         return []
     authored = scope.has("author") and scope.dataset.level("author") == "item"
     return [{"text": column} | ({"by": "author"} if authored else {})]
@@ -164,6 +168,7 @@ CHECK = Check(
     unit="share",
     bar=Bar("at_most", (0.10, 0.05, 0.02)),
     draft=_draft,
+    undrafted=lambda scope: scope.once(_undrafted),
     exposure=NO_OUTCOMES,
     **text.WORDS,
 )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from validity.checks.core.measurement import Untested
 from validity.checks.core.wording import Found, Remedy, Wording, Words
+from validity.data.pasting import flow
 from validity.problems import counted
 from validity.record import Verdict
 
@@ -33,6 +34,20 @@ def too_much_text(texts: int, characters: int) -> Untested:
     return Untested(
         f"{texts:,} texts of {characters:,} characters in all are too many to compare.",
         "Check one part of the items at a time, with `where`.",
+    )
+
+
+def would_mislead(column: str) -> str:
+    return (
+        f"The draft leaves out `diversity`: the texts in `{column}` follow a template or mostly "
+        "repeat, which would pass for duplication."
+    )
+
+
+def would_be_slow(column: str, texts: int) -> str:
+    return (
+        f"The draft leaves out `diversity`, since comparing every two of {texts:,} texts would "
+        f"hold it up. To run it, add `- {{check: diversity, text: {flow(column, nested=True)}}}`."
     )
 
 

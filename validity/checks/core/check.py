@@ -80,6 +80,10 @@ class Check(Generic[OptionsT, F]):
     decides: Callable[[OptionsT, str], bool] | None = None
     # The options with which a drafted argument tries it on these data, once for each.
     draft: Callable[[Scope], list[dict[str, Any]]] | None = None
+    # Why a draft leaves it out, though the data are of its kind, or else "".
+    undrafted: Callable[[Scope], str] | None = None
+    # With none of these options it has tables to show, and no verdict, so it is not run unasked.
+    judges_by: Sequence[str] = ()
 
     def run(self, scope: Scope, options: OptionsT) -> Measurement[F] | Untested:
         """The measurement, with the further tests that support will have to pass."""

@@ -14,7 +14,7 @@ from validity.data.rows import Rows
 from validity.data.scope import Scope
 from validity.record import Chart, Verdict
 from validity.stats.agreement import Agreement, Level, cohen_kappa, krippendorff_alpha, same_order
-from validity.stats.arrays import Codes, Floats, combine, group_means, row_means
+from validity.stats.arrays import Codes, Floats, combine, group_means, per_group, row_means
 from validity.stats.influence import Linearised, against_the_rest
 from validity.stats.order import descending
 from validity.stats.planning import growth_to_settle
@@ -107,6 +107,15 @@ def against_labels(scope: Scope, column: str, level: Level | None) -> Measuremen
     return _measurement(facts, tables, [*charts, heatmap])
 
 
+def _by_judge_and_system(rows: Rows, values: Floats) -> Floats:
+    """Each judge's mean for each system, over the items' means."""
+    judge, systems = rows.labels("judge"), len(rows.systems)
+    cell, cells = combine([judge.codes, rows.cell])
+    pair = per_group(cell, judge.codes.astype(np.intp) * systems + rows.system, cells)
+    means = group_means(pair, group_means(cell, values, cells), len(judge.categories) * systems)
+    return means.reshape(-1, systems)
+
+
 def among_judges(scope: Scope, level: Level | None) -> Measurement[Facts]:
     scored = scope.rows.scored()
     answer, _ = _answers(scope, scored)
@@ -128,11 +137,7 @@ def among_judges(scope: Scope, level: Level | None) -> Measurement[Facts]:
     others = (np.bincount(answer, scores)[answer] - scores) / peers
     alike, _ = combine([answer, np.searchsorted(values, scores)])
     judges = names_of(judge)
-    orders = [
-        same_order(*(row_means(rows.select(own).matrix(side[own])) for side in (scores, others)))
-        for code in range(len(judges))
-        for own in [judge.codes == code]
-    ]
+    orders = list(map(same_order, *(_by_judge_and_system(rows, side) for side in (scores, others))))
     means = {
         "raw agreement": (np.bincount(alike)[alike] - 1) / peers,
         "mean score": scores,

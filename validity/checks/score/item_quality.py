@@ -208,6 +208,7 @@ CHECK = Check(
     bar=Bar("at_most", (0.10, 0.05, 0.02)),
     whole_field=True,
     draft=_draft,
+    judges_by=["flawed"],
     exposure=NO_OUTCOMES,
     **text.WORDS,
 )

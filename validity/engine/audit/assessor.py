@@ -88,5 +88,12 @@ class Assessor:
             assessment
             for check in built_in().values()
             if threats.intersection(check.answers).difference(MEASURED_ONLY)
+            if _could_judge(check, scope)
             for _, assessment in self.drafted(check, scope)
         ]
+
+
+def _could_judge(check: AnyCheck, scope: Scope) -> bool:
+    if not (check.judges_by and check.draft and len(scope.all_rows)):
+        return True
+    return any(key in written for written in check.draft(scope) for key in check.judges_by)

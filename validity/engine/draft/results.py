@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from validity.checks.registry import built_in
 from validity.data.bare import load_bare, notes_on_tables
 from validity.data.dataset import Dataset
 from validity.data.load import Frames
@@ -24,10 +25,16 @@ class Draft:
     assessor: Assessor
     stakes: Stakes = "low"
 
+    def left_out(self) -> list[str]:
+        """Why some checks that fit these data are not in the draft."""
+        reasons = (check.undrafted for check in built_in().values())
+        return list(filter(None, (why(Scope.of(self.dataset)) for why in reasons if why)))
+
     def noted(self, audit: Audit) -> Audit:
         """An audit of this draft, with what its reader should know."""
         notes = [*audit.notes, *notes_on_tables(self.spec, self.base)]
         notes += [f"{hint.found} {hint.advice}" for hint in hints_for(self.dataset)]
+        notes += self.left_out()
         rows = Scope.of(self.dataset).rows
         crossed = (
             len(rows.systems) > 1 and self.dataset.has("item") and Scope.of(self.dataset).crossed

@@ -48,6 +48,7 @@ def draft_text(draft: Draft, data_dir: str | None = None) -> str:
     for hint in hints_for(draft.dataset):
         lines += [*_comment(hint.found, 4), f"    # {hint.key}: {flow(hint.value)}"]
     lines += ["    # sampling: How the items were chosen.", "claims:"]
+    lines += [line for reason in draft.left_out() for line in _comment(reason, 2)]
     tried = [
         found for check in built_in().values() for found in draft.assessor.drafted(check, scope)
     ]
