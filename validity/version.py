@@ -1,3 +1,3 @@
 """The release, in a module that any layer may import."""
 
-__version__ = "0.3.0.dev1"
+__version__ = "0.3.0"

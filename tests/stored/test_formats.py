@@ -9,7 +9,7 @@ import validity
 from validity.cli import main
 from validity.collect.plan import load_plan
 
-FORMATS = sorted(path for path in Path(__file__).parent.iterdir() if path.name.isdigit())
+FORMATS = sorted(path for path in Path(__file__).parent.iterdir() if path.name[0].isdigit())
 
 
 def within(stored, opened):
@@ -28,5 +28,6 @@ def test_an_argument_a_record_and_a_plan(folder, tmp_path):
     assert main(["render", str(folder), "--out", str(tmp_path)]) == 0
     assert within(stored, json.loads((tmp_path / "audit.json").read_text("utf-8")))
     assert main(["verify", str(folder), "--data-dir", str(folder)]) == 0
+    assert main(["diff", str(FORMATS[-1]), str(folder)]) == 0
     plan, _ = load_plan(folder / "plan.yaml", to_run=False)
     assert (plan.runs, len(plan.variants)) == (3, 2)

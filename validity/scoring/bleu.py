@@ -8,28 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from validity.scoring.segments import Segments, end_to_end
+from validity.scoring.segments import Signed, end_to_end
 from validity.stats.arrays import Codes, Floats, ratio
 from validity.stats.ngrams import matches, totals
 
 _ORDERS = 4
 
 
-class Bleu(Segments):
+class Bleu(Signed):
     @property
     def name(self) -> str:
         return "BLEU"
-
-    @property
-    def method(self) -> str:
-        return (
-            "The score is corpus BLEU. Its interval is the bounded-mean interval of each "
-            f"segment's influence on it. {self.notes[0]}"
-        )
-
-    @property
-    def notes(self) -> list[str]:
-        return [f"sacrebleu's signature: `{self._metric.get_signature()}`."]
 
     @cached_property
     def _metric(self) -> Any:

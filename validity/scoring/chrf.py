@@ -6,27 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from validity.scoring.segments import Segments, end_to_end
+from validity.scoring.segments import Signed, end_to_end
 from validity.stats.arrays import Floats, ratio, row_means
 from validity.stats.chrf import BETA, ORDERS
 from validity.stats.ngrams import matches, totals
 
 
-class Chrf(Segments):
+class Chrf(Signed):
     @property
     def name(self) -> str:
         return "chrF"
-
-    @property
-    def method(self) -> str:
-        return (
-            "The score is corpus chrF. Its interval is the bounded-mean interval of each "
-            f"segment's influence on it. {self.notes[0]}"
-        )
-
-    @property
-    def notes(self) -> list[str]:
-        return [f"sacrebleu's signature: `{self._metric.get_signature()}`."]
 
     @cached_property
     def _metric(self) -> Any:

@@ -2,6 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -43,6 +45,25 @@ class Segments(Tallied):
         for some in (new[at : at + _AT_ONCE] for at in range(0, len(new), _AT_ONCE)):
             kept.update(zip(some, self.counts(*zip(*some, strict=True)), strict=True))
         return np.array([kept[pair] for pair in pairs], dtype=float)
+
+
+class Signed(Segments):
+    """A score that sacrebleu defines, and whose settings its signature records."""
+
+    @cached_property
+    def _metric(self) -> Any:
+        raise NotImplementedError
+
+    @property
+    def method(self) -> str:
+        return (
+            f"The score is corpus {self.name}. Its interval is the bounded-mean interval of each "
+            f"segment's influence on it. {self.notes[0]}"
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"sacrebleu's signature: `{self._metric.get_signature()}`."]
 
 
 def end_to_end(responses: Sequence[str], references: Sequence[str]) -> tuple[list[str], Codes]:

@@ -14,7 +14,7 @@ from typing import Literal
 import numpy as np
 
 from validity.stats.arrays import Codes, Floats, combine
-from validity.stats.influence import Linearised
+from validity.stats.influence import Influenced
 from validity.stats.means import Bounds, Sampling
 
 Level = Literal["nominal", "ordinal", "interval"]
@@ -36,14 +36,14 @@ class Agreement:
         """Where one of the unseen item's `answers` may have this influence."""
         return replace(self, reach=(min(self.reach[0], influence / answers), self.reach[1]))
 
-    def over_items(self, item: Codes, items: int, sampling: Sampling) -> Linearised:
+    def over_items(self, item: Codes, items: int, sampling: Sampling) -> Influenced:
         """With its interval. `item` runs along the ratings, and `sampling` along the items."""
         sizes = np.bincount(item, minlength=items)
         mean_size = len(item) / np.count_nonzero(sizes)
         influence = np.where(sizes, np.bincount(item, self.influence, items) / mean_size, np.nan)
         # The unseen item is as large as the item of a typical rating.
         weight = sizes[item].mean() / mean_size
-        return Linearised.of(
+        return Influenced.of(
             np.array([self.estimate]),
             influence[None],
             (np.array([weight * self.reach[0]]), np.array([weight * self.reach[1]])),

@@ -17,7 +17,7 @@ from validity.stats.means import Bounds, Means, Sampling
 
 
 @dataclass(frozen=True)
-class Linearised(Effects):
+class Influenced(Effects):
     """Each effect is `start + span × mean`, so that unlike bounds can share one `Means`."""
 
     estimate: Floats
@@ -72,7 +72,7 @@ class Linearised(Effects):
         return np.maximum(low, self.floor), np.minimum(high, self.ceiling)
 
 
-def against_the_rest(values: Floats, reach: float, sampling: Sampling) -> Linearised:
+def against_the_rest(values: Floats, reach: float, sampling: Sampling) -> Influenced:
     """Each row's mean minus the mean of the other rows' means.
 
     `values` is rows × items within ± `reach`, and NaN where a row lacks an item. Items that rows
@@ -87,4 +87,4 @@ def against_the_rest(values: Floats, reach: float, sampling: Sampling) -> Linear
     farthest = reach * (weights + (weights.sum(axis=0) - weights) / others).max(axis=1)
     estimate = means - (means.sum() - means) / others
     extremes = -farthest - estimate, farthest - estimate
-    return Linearised.of(estimate, influence, extremes, (-2 * reach, 2 * reach), sampling)
+    return Influenced.of(estimate, influence, extremes, (-2 * reach, 2 * reach), sampling)

@@ -13,7 +13,7 @@ from validity.problems import InputError, Problem
 from validity.teach import templates
 from validity.teach.lessons import ARGUMENT, Handout, find_lesson
 from validity.teach.lessons.handout import with_change
-from validity.workbench import claim_panel, data_page, first_argument, lesson_page, workspace
+from validity.workbench import claim_edits, data_page, first_argument, lesson_page, workspace
 from validity.workbench.bench import Bench
 from validity.workbench.purpose_page import ANSWERS
 
@@ -108,13 +108,13 @@ def _say_purpose(bench: Bench, asked: Asked) -> Next:
 
 
 def _add_claim(bench: Bench, asked: Asked) -> Next:
-    content, name = claim_panel.with_claim(bench.as_shown(asked.revision).content, asked.edits)
+    content, name = claim_edits.with_claim(bench.as_shown(asked.revision).content, asked.edits)
     bench.edit(asked.revision, lambda _: content)
     return {"claim": name}
 
 
 def _remove_claim(bench: Bench, asked: Asked) -> Next:
-    bench.edit(asked.revision, lambda content: claim_panel.without_claim(content, asked.name))
+    bench.edit(asked.revision, lambda content: claim_edits.without_claim(content, asked.name))
     return {}
 
 

@@ -1,45 +1,22 @@
 """One claim beside the graph: its words, its evidence and its gaps, each with its form."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from validity.argument.editing import Change, changed
-from validity.argument.threats import MEASURED_ONLY, STAGE_SAYS, THREATS
+from validity.argument.threats import MEASURED_ONLY, THREATS
 from validity.checks.core.check import AnyCheck
 from validity.checks.registry import check_names, find_check, fitted_to
 from validity.data.dataset import Dataset
-from validity.problems import InputError, KeyPath, Problem
-from validity.record import STAGES, Audit, Claim, Finding, Verdict
+from validity.problems import InputError, KeyPath
+from validity.record import Audit, Claim, Finding, Verdict
 from validity.report.compose import claims as claim_cards
 from validity.report.document import FindingCard
-from validity.report.text import anchor_of, plain, prose
-from validity.workbench import fields, workspace
-from validity.workbench.data_page import mapping
+from validity.report.text import anchor_of
+from validity.workbench import fields
+from validity.workbench.claim_forms import Form, attested_fields, claim_fields, rebuttal_fields
 from validity.workbench.fields import Field, as_list, same
 from validity.workbench.purpose_page import scale_of
-
-_RULES = {"best": "Choose the one that leads the rest", "shortlist": "Keep all that might be best"}
-
-
-@dataclass(frozen=True)
-class Form:
-    title: str
-    at: KeyPath  # what it edits, or adds
-    fields: list[Field]
-    fixed: Mapping[str, Any] = field(default_factory=dict)  # keys that it sets unasked
-    new: bool = False
-    about: str = ""
-    of: Any = None  # the entry as it stands
-
-    @property
-    def id(self) -> str:
-        """It changes with its entry, so that what was typed is never put in another."""
-        place = self.at[:-1] if self.at and isinstance(self.at[-1], int) else self.at
-        said = json.dumps([place, self.title, self.fixed, self.of], default=str)
-        return f"form-{hashlib.sha256(said.encode()).hexdigest()[:10]}"
 
 
 @dataclass(frozen=True)
@@ -81,7 +58,7 @@ class Panel:
                 continue
             place, entry = next(places)
             if finding.kind == "rebuttal":
-                form = Form("Edit or answer it", place, _rebuttal_fields(entry), of=entry)
+                form = Form("Edit or answer it", place, rebuttal_fields(entry), of=entry)
                 yield Row(finding, card, form, int(place[-1]))
             else:
                 yield Row(finding, card, Form("Edit", place, self._fields(entry), of=entry))
@@ -127,7 +104,7 @@ class Panel:
 
     def attestation(self, fixed: Mapping[str, str]) -> Form:
         about = "It is shown as testimony, and never as a measurement."
-        own = _attested_fields({}, self.audit, required=not fixed)
+        own = attested_fields({}, self.audit, required=not fixed)
         return Form(
             "Have someone vouch for it" if fixed else "Add testimony",
             self._next(),
@@ -145,14 +122,14 @@ class Panel:
     def new_rebuttal(self) -> Form:
         place = (*self.at, "rebuttals", len(self._entries("rebuttals")))
         about = "A rebuttal says when the claim would not hold. It stands until it is answered."
-        return Form("Raise an objection", place, _rebuttal_fields({}), new=True, about=about)
+        return Form("Raise an objection", place, rebuttal_fields({}), new=True, about=about)
 
     def _next(self) -> KeyPath:
         return *self.at, "evidence", len(self._entries("evidence"))
 
     def _fields(self, entry: Mapping[str, Any]) -> list[Field]:
         if entry.get("attested"):
-            return _attested_fields(entry, self.audit, required=False)
+            return attested_fields(entry, self.audit, required=False)
         if not entry.get("check"):
             key, label = (
                 ("waived", "Why it does not matter here")
@@ -207,97 +184,3 @@ def checks() -> list[AnyCheck]:
         except InputError:
             continue
     return found
-
-
-def claim_fields(
-    audit: Audit, written: Mapping[str, Any], dataset: Dataset | None, own: str = ""
-) -> list[Field]:
-    def one(key: str, label: str, kind: fields.Kind = "prose", **more: Any) -> Field:
-        return Field((key,), label, kind, written.get(key), **more)
-
-    systems = same(fields.names_in(dataset).get("system", []))
-    stages = {stage: f"{stage.title()}: {STAGE_SAYS[stage]}" for stage in STAGES}
-    others = {claim.id: plain(prose(claim.says)) for claim in audit.claims if claim.id != own}
-    decides = written.get("stage", "decision") == "decision"
-    by_name: fields.Kind = "choice" if systems else "text"
-    found = [
-        one("says", "What do you claim?", required=True),
-        one("stage", "What kind of claim is it?", "choice", choices=stages, required=True),
-        one("rests_on", "What does it rest on?", "several", choices=others),
-        one("warrant", "Warrant", hint="Why would the evidence license this claim?"),
-        one(
-            "rule",
-            "For a decision: its rule",
-            "choice",
-            choices=_RULES,
-            further=not (own and decides),
-        ),
-        one(
-            "choose",
-            "Or the system that it chooses",
-            by_name,
-            choices=systems,
-            further=not (own and decides),
-        ),
-        one("backing", "Backing", hint="Why can the warrant be trusted?", further=True),
-        one("qualifier", "Qualifier", hint="How strongly, and within which limits?", further=True),
-    ]
-    if systems and not isinstance(written.get("about"), dict):
-        found.append(one("about", "Only these systems", "several", choices=systems, further=True))
-    return found
-
-
-def _rebuttal_fields(entry: Mapping[str, Any]) -> list[Field]:
-    return [
-        Field(("says",), "The objection", "prose", entry.get("says"), required=True),
-        Field(("by",), "Who raises it", "text", entry.get("by")),
-        Field(
-            ("reply",),
-            "A reply in words",
-            "prose",
-            entry.get("reply"),
-            hint="Or answer it by a check.",
-        ),
-    ]
-
-
-def _attested_fields(entry: Mapping[str, Any], audit: Audit, *, required: bool) -> list[Field]:
-    given = entry.get("attested") or {"date": str(audit.as_of)}
-
-    def one(key: str, label: str, kind: fields.Kind = "text", **more: Any) -> Field:
-        return Field(("attested", key), label, kind, given.get(key), **more)
-
-    verdicts = {"supported": "It holds", "refuted": "It does not hold"}
-    return [
-        Field(
-            ("assumes",), "What they vouch for", "prose", entry.get("assumes"), required=required
-        ),
-        one("by", "Who", required=True),
-        one("date", "When", "date", required=True),
-        one("source", "Where it is written down"),
-        one(
-            "verdict", "Their finding", "choice", choices=verdicts, default="it holds", further=True
-        ),
-        one("expires", "It lapses on", "date", further=True),
-        one("checklist", "Checklist items that it answers", "list", further=True),
-    ]
-
-
-def with_claim(content: Any, changes: list[Change]) -> tuple[Any, str]:
-    """A new claim, and the id that its words give it."""
-    written = mapping(changed({}, changes))
-    stem = name = workspace.slug(str(written.get("says", "")), "claim")
-    claims = mapping(mapping(content).get("claims"))
-    while name in claims:
-        name = f"{stem}-{len(claims) + len(name)}"
-    return changed(content, [(("claims", name), {"stage": written.get("stage"), **written})]), name
-
-
-def without_claim(content: Any, name: str) -> Any:
-    """What rested on it must not come to hold for want of it, so nothing may."""
-    claims = map(mapping, mapping(content.get("claims")).values())
-    above = [str(claim.get("says")) for claim in claims if name in as_list(claim.get("rests_on"))]
-    if above:
-        cause = f"Another claim rests on this one: “{plain(prose(above[0]))}”"
-        raise InputError(Problem(cause, "First change what that claim rests on."))
-    return changed(content, [(("claims", name), None)])

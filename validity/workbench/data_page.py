@@ -20,7 +20,7 @@ from validity.report.text import sentence
 from validity.scoring import METHODS
 from validity.workbench import mends
 from validity.workbench.bench import Bench, State
-from validity.workbench.fields import Field, as_list, same
+from validity.workbench.fields import Field, as_list, mapping, same
 
 _ROWS, _COLUMNS, _LONGEST = 6, 30, 80
 _ROLES = {
@@ -73,11 +73,6 @@ def page(bench: Bench, state: State, name: str) -> dict[str, Any]:
         ),
     ]
     return shown
-
-
-def mapping(value: Any) -> dict[str, Any]:
-    """A broken argument may have anything in any place."""
-    return value if isinstance(value, dict) else {}
 
 
 def _table(keys: dict[str, Any], base: Path) -> InputTable | None:

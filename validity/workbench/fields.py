@@ -33,6 +33,11 @@ def as_list(value: Any) -> list[Any]:
     return [] if value is None else value if isinstance(value, list) else [value]
 
 
+def mapping(value: Any) -> dict[str, Any]:
+    """A broken argument may have anything in any place."""
+    return value if isinstance(value, dict) else {}
+
+
 def same(names: Sequence[str]) -> dict[str, str]:
     return {name: name for name in names}
 

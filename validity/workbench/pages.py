@@ -18,10 +18,10 @@ from validity.teach.lessons import LESSONS
 from validity.teach.templates import PURPOSES
 from validity.workbench import claim_panel, data_page, lesson_page, purpose_page, workspace
 from validity.workbench.bench import Bench, State
-from validity.workbench.claim_panel import Form, Panel
-from validity.workbench.data_page import mapping
+from validity.workbench.claim_forms import Form, claim_fields
+from validity.workbench.claim_panel import Panel
 from validity.workbench.downloads import DOWNLOADS
-from validity.workbench.fields import as_list
+from validity.workbench.fields import as_list, mapping
 from validity.workbench.first_argument import is_unbegun
 from validity.workbench.mends import Mend, mends_in, plainly
 
@@ -100,7 +100,7 @@ def _argument(bench: Bench, state: State, audit: Audit, query: Query) -> dict[st
     if "add" in query:
         against = int(query["rebuttal"]) if query.get("rebuttal", "").isdecimal() else None
         adding = panel.new_check(query["add"], query.get("threat", ""), against)
-    new = claim_panel.claim_fields(audit, {"rests_on": chosen}, panel.dataset)
+    new = claim_fields(audit, {"rests_on": chosen}, panel.dataset)
     data = next(iter(bench.auditor.datasets), "main")
     return {
         "audit": audit,

@@ -7,8 +7,7 @@ from validity.data.dataset import Dataset
 from validity.data.planned import Planned
 from validity.data.scope import Scope
 from validity.record import figure
-from validity.workbench.data_page import mapping
-from validity.workbench.fields import Field, Kind, as_list, names_in, same
+from validity.workbench.fields import Field, Kind, as_list, mapping, names_in, same
 from validity.workbench.first_argument import AIMS, is_unbegun
 
 _STAKES = {

@@ -15,7 +15,7 @@ from validity.data.scope import Scope
 from validity.record import Chart, Verdict
 from validity.stats.agreement import Agreement, Level, cohen_kappa, krippendorff_alpha, same_order
 from validity.stats.arrays import Codes, Floats, combine, group_means, per_group, row_means
-from validity.stats.influence import Linearised, against_the_rest
+from validity.stats.influence import Influenced, against_the_rest
 from validity.stats.order import descending
 from validity.stats.planning import growth_to_settle
 
@@ -56,7 +56,7 @@ def against_labels(scope: Scope, column: str, level: Level | None) -> Measuremen
         lines.append((name, len(ours), raw, ours.mean(), theirs.mean(), same_order(*means)))
     if not parts:
         raise text.one_mark()
-    agreement, despite_slips = map(Linearised.joined, zip(*parts, strict=True))
+    agreement, despite_slips = map(Influenced.joined, zip(*parts, strict=True))
     judges, counts, raws, mean_scores, mean_labels, orders = map(list, zip(*lines, strict=True))
     tables = {
         "judges": Table(
@@ -79,7 +79,7 @@ def against_labels(scope: Scope, column: str, level: Level | None) -> Measuremen
         )
     }
     charts = [intervals_chart(text.AGREEMENT, "judges", "agreement", "judge", 0)]
-    favour = Linearised.joined(favours) if favours else None
+    favour = Influenced.joined(favours) if favours else None
     if favour is not None:
         tables["systems"] = _favour_table(favour, cases, column)
         charts.append(intervals_chart(text.FAVOUR, "systems", "favour", "case", 0))
@@ -186,7 +186,7 @@ def among_judges(scope: Scope, level: Level | None) -> Measurement[Facts]:
 
 def _intervals(
     scope: Scope, found: Agreement, rows: Rows, item: Codes
-) -> tuple[Linearised, Linearised]:
+) -> tuple[Influenced, Influenced]:
     """The usual one, and one that allows for a gross slip. Reruns of an answer may slip alike."""
     answers = len(np.unique(rows.cell)) / len(np.unique(rows.item))
     usual, despite_slips = (
@@ -207,13 +207,13 @@ def _measurement(facts: Facts, tables: dict[str, Table], charts: list[Chart]) ->
 
 
 def _growth(
-    agreement: Linearised, favour: Linearised | None, threshold: float, margin: float
+    agreement: Influenced, favour: Influenced | None, threshold: float, margin: float
 ) -> float | None:
     """Both conditions must be settled together. Agreement has no upper limit to stay under."""
     parts = [agreement.between(threshold, threshold + 10)]
     if favour is not None:
         parts.append(favour.between(-margin, margin))
-    return growth_to_settle(Linearised.joined(parts), 0, 1)
+    return growth_to_settle(Influenced.joined(parts), 0, 1)
 
 
 def _answers(scope: Scope, rows: Rows) -> tuple[Codes, int]:
@@ -257,7 +257,7 @@ def _pair(first: Floats, second: Floats, level: Level, scope: Scope) -> Agreemen
 
 
 def _favour_table(
-    favour: Linearised, cases: list[tuple[str, str, float, float]], column: str
+    favour: Influenced, cases: list[tuple[str, str, float, float]], column: str
 ) -> Table:
     return ordered_table(
         text.gaps_from(column),

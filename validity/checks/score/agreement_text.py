@@ -13,7 +13,7 @@ from validity.data.scope import Scope
 from validity.problems import counted, listed
 from validity.record import Verdict, amount, figure
 from validity.stats.agreement import Level
-from validity.stats.influence import Linearised
+from validity.stats.influence import Influenced
 from validity.stats.order import highest_at, lowest_at
 from validity.stats.planning import more_needed
 
@@ -34,8 +34,8 @@ class Facts:
     against: str | None  # None where the judges are held to each other
     level: Level
     two_sides: bool
-    agreement: Linearised  # of each judge, or one for them all
-    despite_slips: Linearised  # the same, allowing for gross slips too rare to have shown
+    agreement: Influenced  # of each judge, or one for them all
+    despite_slips: Influenced  # the same, allowing for gross slips too rare to have shown
     judges: list[str]
     answers: int
     items: int
@@ -43,7 +43,7 @@ class Facts:
     lacking: list[str]  # judges and systems that could not be compared
     # The multiple of the answers that would settle it, at a threshold and a margin.
     growth: Callable[[float, float], float | None]
-    favour: Linearised | None = None
+    favour: Influenced | None = None
     cases: Sequence[tuple[str, str]] = ()  # the judge and system of each favour
     unscaled: bool = False  # favour could not be measured, for want of a scale
 
