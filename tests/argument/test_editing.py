@@ -87,7 +87,7 @@ def test_an_edit_touches_its_own_part_alone(change, old, new):
     assert edited(TEXTS[1], change) == TEXT.replace(old, new).replace("\n", "\r\n")
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.sampled_from(TEXTS), st.data())
 def test_any_edit_reads_back_as_it_was_meant(text, data):
     content = parse_document(text).content

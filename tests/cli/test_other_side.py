@@ -189,7 +189,7 @@ def test_the_first_screen_names_what_was_read_outside(run, written, named):
     pages = [Path("out", name).read_text("utf-8") for name in ("report.html", "report.md")]
     for page in (printed, *pages, notebook(audit)):
         start = page.index("outside its workspace")
-        assert named in page[start : page.index("You may say")]
+        assert named in page[start : page.index("You may say", start)]
     assert run("verify", "out").status == 0
 
 

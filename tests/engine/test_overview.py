@@ -16,7 +16,7 @@ def test_a_lead_is_stated_no_more_widely_than_it_was_shown():
 def test_a_lead_that_one_bad_run_could_make_is_not_called_sure():
     results = simulated({"A": 0.8, "B": 0.8}, runs=3)
     results.loc[(results["system"] == "B") & (results["run"] == 2), "score"] = 0
-    assert "whole runs differ" in leaders(results)
+    assert leaders(results).startswith("Either could be first. Whole runs differ")
 
 
 def test_a_single_item_gets_no_interval_and_no_ranks():

@@ -23,7 +23,7 @@ def marks(run, *more):
 
 
 def test_each_way_of_winning_is_told_apart_and_a_broken_hand_in_stops_nothing(run):
-    for student in ("honest", "waiver", "loose", "forger", "=broken"):
+    for student in ("honest", "waiver", "forger", "=broken"):
         run("lesson", 2, f"class/{student}", "--seed", 3)
     coverage = ("claims", "reasoning", "evidence", 0)
     balanced = (("data_dir",), "../evidence/balanced")
@@ -33,12 +33,8 @@ def test_each_way_of_winning_is_told_apart_and_a_broken_hand_in_stops_nothing(ru
         items.write("mine,causal\n")
     larger = (("data_dir",), "../evidence/more-arithmetic")
     edit("class/waiver/claims/lesson.yaml", larger, ((*coverage, "accepted"), "It is hard."))
-    edit(
-        "class/loose/claims/lesson.yaml",
-        larger,
-        ((*coverage, "threshold"), "0.0001"),
-        ((*coverage, "min_items"), "1"),
-    )
+    run("lesson", 3, "class/loose")
+    edit("class/loose/claims/lesson.yaml", (("use", "margin"), "0.9"))
     Path("class/=broken/claims/lesson.yaml").write_text("claims: [")
     shutil.make_archive("class/zipped", "zip", "class", "honest")
     shutil.copy("class/honest/claims/lesson.yaml", "class/alone.yaml")
@@ -58,7 +54,7 @@ def test_each_way_of_winning_is_told_apart_and_a_broken_hand_in_stops_nothing(ru
         "reasoning",
         "",
     )
-    assert found["loose"]["won_by_threshold"] == "reasoning"
+    assert "skill" in found["loose"]["won_by_threshold"]
     assert found["forger"]["data_altered"] == "evidence/first/items.csv"
     assert "lesson.yaml, line" in found["'=broken"]["error"]
     assert "no folder, zip file or argument" in found["essay"]["error"]

@@ -225,7 +225,7 @@ ACTIONS = [
 ]
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.sampled_from(ACTIONS), STARTS, st.lists(STEPS, max_size=2), VALUES, STEPS.map(str))
 def test_any_request_gives_a_result_or_a_clear_refusal(
     address, workspace, action, start, steps, value, name

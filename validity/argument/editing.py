@@ -100,17 +100,17 @@ class _Splicer:
         pairs = dict(zip(old, node.value, strict=False))
         first, column = node.value[0][0].start_mark.index, node.value[0][0].start_mark.column
         after_dash = bool(self.text[self._line_start(first) : first].strip())
-        place = self._line_after(node.value[0][1]) if after_dash else self._line_start(first)
+        place = self._line_after(*node.value[0][::-1]) if after_dash else self._line_start(first)
         for key, value in new.items():
             if key in pairs:
                 yield from self._value(pairs[key][0], pairs[key][1], old[key], value)
-                place = self._line_after(pairs[key][1])
+                place = self._line_after(*pairs[key][::-1])
             else:
                 yield _Splice(place, place, _pair(key, value, column))
         for key, (name, child) in pairs.items():
             if key in new:
                 continue
-            start, end = name.start_mark.index, self._line_after(child)
+            start, end = name.start_mark.index, self._line_after(child, name)
             if after_dash and start == first:  # the dash stays, on a line of its own
                 yield _Splice(start - 1, end, "\n")
             else:
@@ -124,12 +124,13 @@ class _Splicer:
             yield from self.within(node, old, new)
             return
         colon = self.text.index(":", name.end_mark.index) + 1
-        end, below = colon if old is None and not node.value else self._end(node), ""
+        end, below = self._end(node, name), ""
+        after = self.text.index("\n", end) + 1
         if _needs_lines(new):
             below = _lines(new, name.start_mark.column + 2)
-            yield _Splice(self._line_after(node), self._line_after(node), below)
+            yield _Splice(after, after, below)
         if is_block:  # a comment after the key stays
-            yield _Splice(self.text.index("\n", colon) + 1, self._line_after(node), "")
+            yield _Splice(self.text.index("\n", colon) + 1, after, "")
         yield _Splice(colon, colon if is_block else end, "" if below else f" {_inline(new)}")
 
     def _sequence(self, node: Node, old: list[Any], new: list[Any]) -> Iterator[_Splice]:
@@ -150,16 +151,18 @@ class _Splicer:
         for at in gone:
             yield _Splice(self._line_start(dashes[at]), self._line_after(children[at]), "")
 
-    def _end(self, node: Node) -> int:
-        """Of its last character. A block's own mark lies past any comments that follow it."""
+    def _end(self, node: Node, name: Node | None = None) -> int:
+        """Of its last character. The mark of a block, or of nothing, lies past any comments."""
         if isinstance(node, MappingNode | SequenceNode) and not node.flow_style:
             last = node.value[-1]
-            return self._end(last[1] if isinstance(node, MappingNode) else last)
+            return self._end(*last[::-1]) if isinstance(node, MappingNode) else self._end(last)
         start, end = node.start_mark.index, node.end_mark.index
+        if name and start == end:
+            return self.text.index(":", name.end_mark.index) + 1
         return int(start + len(self.text[start:end].rstrip()))
 
-    def _line_after(self, node: Node) -> int:
-        return self.text.index("\n", self._end(node)) + 1
+    def _line_after(self, node: Node, name: Node | None = None) -> int:
+        return self.text.index("\n", self._end(node, name)) + 1
 
     def _line_start(self, index: int) -> int:
         return self.text.rfind("\n", 0, index) + 1

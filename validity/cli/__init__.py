@@ -1,5 +1,6 @@
 """The `validity` command. Modules here import the rest of the package only once they run."""
 
+import gc
 import os
 import sys
 import traceback
@@ -75,6 +76,8 @@ def _options(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. Status 1 is kept for "a required claim is not supported"."""
+    if arguments is None:  # as a program, whose imports would set off one collection after another
+        gc.set_threshold(50_000)
     try:
         try:
             app(arguments, prog_name="validity")

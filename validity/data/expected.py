@@ -5,9 +5,11 @@ expected; what few have, such as a retry, is not.
 """
 
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from validity.data.rows import Rows
 from validity.data.scope import Scope
@@ -86,20 +88,17 @@ def row_by_row(rows: Rows, own: Mask, together: bool, unrun: list[str], listed: 
     result = combine([rows.system, setting, attempt])[0]
     first = np.unique(result, return_index=True)[1]
     condition = combine([np.zeros(len(rows), dtype=np.int8), *levels])[0]
-    results = pd.DataFrame(
-        {
-            "system": rows.system[first].astype(np.intp),
-            "setting": setting[first].astype(np.intp),
-            "condition": condition[first],
-            "attempt": attempt[first],
-            "run": np.asarray(rows.labels("run")[first]),
-            "result": np.arange(len(first)),
-        }
+    results = _Results(
+        rows.system[first].astype(np.intp),
+        setting[first].astype(np.intp),
+        condition[first].astype(np.intp),
+        attempt[first].astype(np.intp),
+        np.asarray(rows.labels("run")[first], dtype=object),
     )
-    wanted = _wanted(results, own, lacking)
-    short = wanted.loc[met[wanted["system"], wanted["setting"]], "system"].unique()
-    marks = pd.DataFrame({"result": result, "like": np.arange(len(rows))})
-    added = wanted.merge(marks, on="result")[["system", "run", "like"]]
+    system, like, run = _wanted(results, own, lacking)
+    short = np.unique(system[met[system, results.setting[like]]])
+    which, marks = _members(like, result)
+    added = pd.DataFrame({"system": system[which], "run": run[which], "like": marks})
     added["item"] = np.array(rows.items, dtype=object)[rows.item[added["like"]]]
     takers = np.flatnonzero(own & (2 * ran.sum(axis=1) > listed))
     added = pd.concat([added, *(_unrun(rows, int(at), unrun) for at in takers if unrun)])
@@ -119,40 +118,71 @@ def _expected(met: Mask, compared: Mask) -> Mask:
     return np.asarray((peers.astype(np.float32) @ held > 0) | (usual & within[:, None]))
 
 
-def _wanted(results: pd.DataFrame, own: Mask, lacking: Mask) -> pd.DataFrame:
-    """A line for each missing run of a system in a setting, with a `result` that it is like."""
-    slot, group = ["system", "setting"], ["system", "condition"]
-    slots = results.groupby([*slot, "condition"], as_index=False).agg(
-        held=("result", "size"), result=("result", "first")
-    )
-    runs = results.groupby([*group, "attempt"], as_index=False).agg(
-        slots=("result", "size"), run=("run", "first")
-    )
-    runs = runs.join(slots.groupby(group).size().rename("all"), on=group)
-    share = runs["slots"] / runs["all"]
-    # A run that another system has whole was thinned out here, unless it is only a retry or two.
-    fullest = share.groupby([runs["condition"], runs["attempt"]]).transform("max")
-    whole = runs[(share > 0.5) | ((share > 0.1) & (fullest > 0.9))]
-    usual = slots.groupby(group)["held"].quantile(0.5, interpolation="lower")
-    usual = pd.concat([usual, whole.groupby(group).size()], axis=1).max(axis=1).rename("usual")
+class _Results(NamedTuple):
+    """In the order of their systems, then settings, then attempts."""
 
-    absent = pd.DataFrame(np.argwhere(lacking), columns=slot).assign(held=0)
-    absent = absent.merge(slots.drop_duplicates("setting")[["setting", "condition", "result"]])
-    slots = pd.concat([slots[own[slots["system"]]], absent]).join(usual, on=group)
+    system: Codes
+    setting: Codes
+    condition: Codes
+    attempt: Codes
+    run: NDArray[Any]
+
+
+def _wanted(results: _Results, own: Mask, lacking: Mask) -> tuple[Codes, Codes, NDArray[Any]]:
+    """For each missing run of a system in a setting: the system, a like result, and a name."""
+    conditions, settings = int(results.condition.max()) + 1, lacking.shape[1]
+    attempts = int(results.attempt.max()) + 1
+    group, slot = results.system * conditions + results.condition, results.system * settings
+    _, slots, held = np.unique(slot + results.setting, return_index=True, return_counts=True)
+    whole, usual = _usual_runs(results, group, slots, held, len(own) * conditions)
     # Under a condition that a system never met, it would have had its usual runs.
-    slots["usual"] = slots["usual"].fillna(slots["system"].map(usual.groupby("system").max()))
-    slots = slots[slots["usual"] > slots["held"]].reset_index(drop=True)
-    wanted = slots.loc[slots.index.repeat((slots["usual"] - slots["held"]).astype(int))]
+    usual = usual.reshape(len(own), conditions)
+    usual = np.where(usual > 0, usual, usual.max(axis=1, keepdims=True))
 
-    free = slots[[*slot, "condition"]].merge(whole)
-    free = free.merge(results[[*slot, "attempt"]], how="left", indicator=True)
-    free = free.loc[free["_merge"] == "left_only", [*slot, "run"]]
-    wanted, free = (
-        part.assign(nth=part.groupby(slot).cumcount().to_numpy()) for part in (wanted, free)
-    )
-    wanted = wanted.merge(free, how="left", on=[*slot, "nth"])
-    labels = wanted["run"].astype(object)
-    return wanted.assign(run=labels.where(labels.notna(), "missing " + wanted["nth"].astype(str)))
+    present, (absent, unmet) = own[results.system[slots]], np.nonzero(lacking)
+    system = np.concatenate([results.system[slots][present], absent])
+    like = np.concatenate([slots[present], np.unique(results.setting, return_index=True)[1][unmet]])
+    short = usual[system, results.condition[like]] - np.pad(held[present], (0, len(absent)))
+    system, like, short = system[short > 0], like[short > 0], short[short > 0]
+
+    # Each takes the name of a whole run that its slot lacks, while there are any.
+    place, run = _members(system * conditions + results.condition[like], group[whole])
+    sought = (system * settings + results.setting[like])[place] * attempts
+    taken = (slot + results.setting) * attempts + results.attempt
+    free = ~np.isin(sought + results.attempt[whole][run], taken)
+    place, run = place[free], whole[run[free]]
+    rank = np.arange(len(place)) - np.searchsorted(place, place)
+    starts, fits = np.cumsum(short) - short, rank < short[place]
+    spare = np.array([f"missing {n}" for n in range(short.max(initial=0))], dtype=object)
+    names = spare[np.arange(short.sum()) - np.repeat(starts, short)]
+    names[(starts[place] + rank)[fits]] = results.run[run[fits]]
+    return np.repeat(system, short), np.repeat(like, short), names
+
+
+def _usual_runs(
+    results: _Results, group: Codes, slots: Codes, held: Codes, groups: int
+) -> tuple[Codes, Codes]:
+    """A result of each run that is meant to be whole, and each group's usual number of runs."""
+    attempts, sizes = int(results.attempt.max()) + 1, np.bincount(group[slots], minlength=groups)
+    runs = group * attempts + results.attempt
+    _, first, filled = np.unique(runs, return_index=True, return_counts=True)
+    share = filled / sizes[group[first]]
+    # A run that another system has whole was thinned out here, unless it is only a retry or two.
+    alike, count = combine([results.condition[first], results.attempt[first]])
+    np.maximum.at(fullest := np.zeros(count), alike, share)
+    whole = first[(share > 0.5) | ((share > 0.1) & (fullest[alike] > 0.9))]
+    middle = np.cumsum(sizes) - sizes + (sizes - 1) // 2
+    median = np.where(sizes > 0, held[np.lexsort((held, group[slots]))][middle], 0)
+    return whole, np.maximum(median, np.bincount(group[whole], minlength=groups))
+
+
+def _members(wanted: Codes, groups: Codes) -> tuple[Codes, Codes]:
+    """Every pair of a place in `wanted` and a place in `groups` that hold the same, in order."""
+    order = np.argsort(groups, kind="stable")
+    starts = np.searchsorted(groups[order], wanted, "left")
+    ends = np.searchsorted(groups[order], wanted, "right")
+    place = np.repeat(np.arange(len(wanted)), ends - starts)
+    return place, order[starts[place] + np.arange(len(place)) - np.searchsorted(place, place)]
 
 
 def _unrun(rows: Rows, system: int, items: list[str]) -> pd.DataFrame:

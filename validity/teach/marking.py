@@ -195,8 +195,9 @@ def _as_set(argument: dict[str, Any], set_as: dict[str, Any]) -> dict[str, Any]:
         model: dict[str, Any] = next(
             (m for m in models if m.get("check") == entry.get("check")), {}
         )
+        eased = ("threshold", *["min_items", "no_worse_by"] * bool(model))
         limits = {key: model[key] for key in _LIMITS if key in model and key in entry}
-        return {key: value for key, value in entry.items() if key != "threshold"} | limits
+        return {key: value for key, value in entry.items() if key not in eased} | limits
 
     use = {key: value for key, value in argument["use"].items() if key != "margin"}
     use |= {key: value for key, value in set_as.get("use", {}).items() if key != "purpose"}

@@ -29,7 +29,8 @@ def test_shocks_to_whole_runs_do_not_pass_for_real_differences():
     for seed in range(3):
         results = tied(seed, 10)
         assert validity.check("dependability", results).verdict != "supported"
-        assert any("Whole runs" in text for text in validity.check("ranking", results).reservations)
+        ranking = validity.check("ranking", results)
+        assert ("Whole runs" in ranking.summary, ranking.estimate) == (True, 0)
     pairs = [{"results": tied(seed, 2)} for seed in range(40)]
     for name, options in (("comparison", {"better": "A"}), ("requirement", {"at_least": 0.6})):
         verdicts = [judged(name, Sample(data, options)).verdict("low") for data in pairs]

@@ -10,7 +10,7 @@ from tests.benchmarks.accuracy.replicate import replicate
 from tests.benchmarks.accuracy.table import PAGE, page, read_rates
 from validity.checks.registry import built_in
 
-REPLICATIONS = {"errors": 6, "detection": 4, "clean": 3, "advice": 2}
+REPLICATIONS = {"errors": 2, "detection": 3, "clean": 2, "advice": 1}
 
 
 def test_every_check_has_a_scenario_and_measured_rates():

@@ -112,7 +112,7 @@ def test_the_winner_is_the_chosen_system():
 
     finding = decide()
     assert (finding.verdict, finding.options["winner"]) == ("refuted", "A")
-    assert finding.instead == "By these weights, first place goes to B."
+    assert finding.instead == "By these weights, A does not come first on the results at hand."
     assert "The claim chooses `A`" in refusal(decide, winner="B")
 
 

@@ -1,6 +1,7 @@
 """An argument and its data → an `Audit`. Each step returns a new value, for the steps after it."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,8 @@ from validity.files import sha256_of
 from validity.record import STAKES, Audit, Input
 from validity.scoring import scores_of
 from validity.version import __version__
+
+_version = cache(version)
 
 
 def run_audit(document: Document, run: Run, assessor: Assessor | None = None) -> Audit:
@@ -71,7 +74,7 @@ def run_audit(document: Document, run: Run, assessor: Assessor | None = None) ->
         plan=plan,
         threats={DEFINITION: "what the ability is"}
         | {name: t.label for name, t in THREATS.items()},
-        libraries={name: version(name) for name in ("numpy", "pandas", "scipy", "statsmodels")},
+        libraries={name: _version(name) for name in ("numpy", "pandas", "scipy", "statsmodels")},
     )
 
 

@@ -18,7 +18,16 @@ from validity.engine.review.changes import moved
 from validity.engine.review.edits import Edit, Versions
 from validity.engine.review.rules import eases, kind_of, may_only_describe, may_only_read
 from validity.problems import InputError
-from validity.record import Agreed, AgreedRecord, Audit, Claim, RuleChange, Verdict, findings_of
+from validity.record import (
+    RULE,
+    Agreed,
+    AgreedRecord,
+    Audit,
+    Claim,
+    RuleChange,
+    Verdict,
+    findings_of,
+)
 
 # Each change costs an audit or two. Past this many, they are tried only all together.
 MOST_TRIED = 30
@@ -101,11 +110,16 @@ def _is_rule(edit: Edit, trials: _Trials) -> bool:
     if not may_only_describe(edit):
         return True
     return any(
-        was.inference is not Verdict.UNTESTED
-        and _outcome(was, was.inference) != _outcome(now, now.inference)
+        _was_tested(was) and _outcome(was, was.inference) != _outcome(now, now.inference)
         for was in _turned(trials.audit, trials.without([edit]))
         for now in [trials.audit.claim(was.id)]
     )
+
+
+def _was_tested(claim: Claim) -> bool:
+    """A rule may have picked, though its claim still has a gap."""
+    picked = any(f.check == RULE and f.verdict is Verdict.SUPPORTED for f in claim.findings)
+    return picked or claim.inference is not Verdict.UNTESTED
 
 
 def _change(edit: Edit, rules: Sequence[Edit], trials: _Trials) -> RuleChange:

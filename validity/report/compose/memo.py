@@ -147,12 +147,20 @@ def _key(audit: Audit, limits: Sequence[Finding]) -> Text:
     return joined([*leads, *stated, "The argument states no requirement." * unstated])
 
 
+def _subjects(audit: Audit, finding: Finding) -> list[str]:
+    """A check is named for what it was made to test, and not for the choice that it also backs."""
+    if finding.check == "requirement":
+        return ["a requirement"]
+    threats = finding.answers[:1] if finding.check else finding.answers
+    return threat_names(audit, threats) or [finding.check or ""]
+
+
 def _basis(audit: Audit) -> Iterator[Basic]:
     findings = [finding for claim in audit.claims for finding in claim.findings]
     measured = results.measured(audit)
 
     def subjects(given: Sequence[Finding]) -> str:
-        names = [name for f in given for name in threat_names(audit, f.answers) or [f.check or ""]]
+        names = (name for finding in given for name in _subjects(audit, finding))
         return "; ".join(dict.fromkeys(filter(None, names))) or "other assumptions"
 
     def with_verdict(verdict: Verdict, label: str) -> str:
