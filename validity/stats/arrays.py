@@ -39,7 +39,7 @@ def occurring(codes: Codes, size: int) -> Mask:
     found = np.zeros(size, dtype=bool)
     for block in _blocks(len(codes)):
         found[codes[block]] = True
-        if size < _BLOCK and found.all():
+        if size < 8 * _BLOCK and found.all():
             break
     return found
 
