@@ -71,6 +71,7 @@ def width(check, pairing, replications=REPLICATIONS):
         truths.append(sample.truth)
     low, high = np.array(limits, dtype=float).T  # each is methods × replications
     covered = ((low <= truths) & (high >= truths)).mean(axis=1).round(4).tolist()
-    ours, usual = np.nan_to_num(high - low).mean(axis=1)
+    limited = ~np.isinf(high - low).any(axis=0)
+    ours, usual = np.nan_to_num(high - low)[:, limited].mean(axis=1)
     ratio = round(float(ours / usual), 3)
     return Width(check, pairing.method, case.note, case.design_name, replications, ratio, *covered)
