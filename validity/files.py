@@ -3,6 +3,9 @@
 import glob
 import hashlib
 import os
+import struct
+import zipfile
+import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -13,6 +16,8 @@ from validity.problems import InputError, Problem
 LOCK = ".validity-lock"
 # Lies in a report's folder from before the first file is replaced until after the last.
 UNFINISHED = ".validity-unfinished"
+# What `zipfile` raises on a damaged archive, and on one with a password.
+ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, RuntimeError, ValueError)
 _WITHIN: ContextVar[Path | None] = ContextVar("within", default=None)
 _ASKED: ContextVar[set[Path] | None] = ContextVar("asked", default=None)
 

@@ -10,7 +10,13 @@ import validity
 from tests.collect.helpers import KEY, completion, read, right_sum, sums, write_plan
 
 OWN = "openai-api/own/"
-COMMAND = [sys.executable, "-c", "import sys, validity.cli; sys.exit(validity.cli.main())"]
+# A job that a shell starts in the background inherits an ignored Ctrl-C.
+START = """
+import signal, sys, validity.cli
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.exit(validity.cli.main())
+"""
+COMMAND = [sys.executable, "-c", START]
 
 
 def test_every_system_gets_the_same_prompts_and_settings_and_no_seed(server, tmp_path, run):

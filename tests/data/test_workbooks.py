@@ -1,9 +1,12 @@
 """A workbook is read as it looks to its author."""
 
+from pathlib import Path
+
 import openpyxl
 import pytest
 
 from tests.support import refusal, scope_of
+from validity import InputError
 
 
 @pytest.fixture
@@ -79,3 +82,15 @@ def test_sheets_of_attributes(book):
         dataset = scope_of(path, **keys).dataset
         assert list(dataset.labels("family")) == ["f"]
         assert any("sheet `items` is not used" in note for note in dataset.notes)
+
+
+def test_a_damaged_byte_gives_the_same_scores_or_a_refusal(book):
+    path = Path(book(X=table(1, 0, system="A")))
+    whole, outcomes = path.read_bytes(), set()
+    for at in [*range(0, len(whole), 300), *range(whole.rindex(b"PK\1\2"), len(whole))]:
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 0xE1]) + whole[at + 1 :])
+        try:
+            outcomes.add(str(scope_of(path).matrix.tolist()))
+        except InputError:
+            outcomes.add("refused")
+    assert outcomes == {"[[1.0, 0.0]]", "refused"}

@@ -39,6 +39,8 @@ def test_each_way_of_winning_is_told_apart_and_a_broken_hand_in_stops_nothing(ru
     shutil.make_archive("class/zipped", "zip", "class", "honest")
     shutil.copy("class/honest/claims/lesson.yaml", "class/alone.yaml")
     Path("class/essay.docx").write_bytes(b"No zip")
+    packed = Path("class/zipped.zip").read_bytes()
+    Path("class/cut.zip").write_bytes(packed[:200] + packed[900:])
 
     found = marks(run)
     for student in ("honest", "zipped", "alone"):
@@ -57,7 +59,8 @@ def test_each_way_of_winning_is_told_apart_and_a_broken_hand_in_stops_nothing(ru
     assert "skill" in found["loose"]["won_by_threshold"]
     assert found["forger"]["data_altered"] == "evidence/first/items.csv"
     assert "lesson.yaml, line" in found["'=broken"]["error"]
-    assert "no folder, zip file or argument" in found["essay"]["error"]
+    assert "no zip file that can be unpacked" in found["essay"]["error"]
+    assert "no zip file that can be unpacked" in found["cut"]["error"]
     assert run("lesson", "mark", "class").status == 2
 
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from validity.argument.document import MOST_BYTES, is_argument
 from validity.engine.audit.outside import workspace_of
-from validity.files import lies_in, write_files
+from validity.files import ZIP_DAMAGE, lies_in, write_files
 from validity.problems import InputError, Problem
 from validity.teach.lessons import ARGUMENT, PAGE, Handout
 
@@ -75,8 +75,10 @@ def _unpack(archive: Path, folder: Path) -> None:
                 )
                 raise InputError(Problem(cause, "Ask for the argument alone."))
             packed.extractall(folder)
-    except zipfile.BadZipFile:
-        cause = "This is no folder, zip file or argument."
+    except InputError:
+        raise
+    except (*ZIP_DAMAGE, OSError):
+        cause = "This is no folder or argument, and no zip file that can be unpacked."
         raise InputError(Problem(cause, "Ask for the workspace, or for lesson.yaml.")) from None
 
 

@@ -11,9 +11,10 @@ from typing import IO, Any
 import zstandard
 
 from validity.data.logs.source import MOST_ARCHIVE_BYTES, Source
+from validity.files import ZIP_DAMAGE
 
 _HEADERS = ("header.json", "_journal/start.json")
-_DAMAGE = (zipfile.BadZipFile, zstandard.ZstdError, struct.error, RuntimeError, ValueError)
+_DAMAGE = (*ZIP_DAMAGE, zstandard.ZstdError)
 _ZSTANDARD = 93
 _SAMPLE = re.compile(r"samples/.*_epoch_\d+(/sample)?\.json", re.DOTALL)
 

@@ -19,6 +19,7 @@ from validity.data.tables.header_row import HEADER_WITHIN, header_among, notes_o
 from validity.data.tables.input_table import InputTable, refused, table_of
 from validity.data.tables.percent_cells import percent_cells
 from validity.data.tables.totals import TOTALS
+from validity.files import ZIP_DAMAGE
 from validity.problems import InputError, counted, listed, quoted
 
 
@@ -73,7 +74,7 @@ def _reading(name: str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (CalamineError, ValueError, KeyError, ParseError, zipfile.BadZipFile) as error:
+    except (CalamineError, KeyError, ParseError, *ZIP_DAMAGE) as error:
         raise refused(name, f"The workbook cannot be read: {error}.", "Save it again.") from error
 
 
