@@ -2,10 +2,12 @@
 
 import pandas as pd
 import pytest
+import sacrebleu
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU, CHRF
 
+import validity
 from tests.support import scope_of
 from validity.scoring import scores_of
 
@@ -33,3 +35,13 @@ def test_counts_and_scores(scoring, peer):
         assert method.value(counts.sum(axis=0)) == pytest.approx(whole)
 
     same()
+
+
+def test_an_unknown_reply_may_have_been_empty():
+    references = [" ".join(f"w{item}x{n}" for n in range(15)) for item in range(4000)]
+    responses = [""] * 1200 + references[1200:]
+    assert sacrebleu.corpus_bleu(responses, [references]).score < 67
+    results = pd.DataFrame({"system": "A", "item": range(4000), "expected": references})
+    results = results.assign(response=responses, status=["error"] * 1200 + ["ok"] * 2800)
+    found = validity.check("requirement", {"results": results, "scoring": "bleu"}, at_least=0.67)
+    assert found.verdict == "inconclusive"

@@ -46,6 +46,15 @@ class Bleu(Signed):
         tokens = pd.factorize(np.array([*chain(*cut)], dtype=object))[0][places]
         return tokens, np.diff(ends[np.cumsum([*map(len, pieces)]) - 1], prepend=0)
 
+    def tallies_of(self, rows: Codes, weights: Floats) -> Floats:
+        """At worst, unknown replies are wrong or empty, whichever costs more."""
+        wrong = self.tallies[rows]
+        lost = self.scored.filled[rows] & (self.scored.score[rows] == self.scope.ends[0])
+        if not lost.any():
+            return wrong
+        empty = np.where(lost[:, None] & (np.arange(wrong.shape[1]) != 1), 0.0, wrong)
+        return min(wrong, empty, key=lambda tallies: float(self.value(weights @ tallies)))
+
     def value(self, sums: Floats) -> Floats:
         """With sacrebleu's default smoothing: each order with no match gets half the last one's."""
         length, wanted = sums[..., 0], sums[..., 1]

@@ -26,7 +26,8 @@ class Segments(Tallied):
     def at_end(self, rows: Codes) -> Floats:
         """The reference itself, or as many words of which none is right."""
         known = self._texts(EXPECTED)
-        references = [text or max(known, key=len) for text in known[rows]]
+        longest = max(known, key=len)
+        references = [text or longest for text in known[rows]]
         best = self.scored.score[rows] == self.scope.ends[1]
         responses = [
             text if right else " ".join("\ue000" * len(word) for word in text.split())

@@ -34,8 +34,11 @@ class Tallied(ByInfluence):
             tallies[given] = self.at_end(given)
         return tallies
 
+    def tallies_of(self, rows: Codes, weights: Floats) -> Floats:
+        return self.tallies[rows]
+
     def fit(self, rows: Codes, weights: Floats) -> Fit:
-        tallies = self.tallies[rows]
+        tallies = self.tallies_of(rows, weights)
         sums = weights @ tallies
         estimate, steps = float(self.value(sums)), np.diag(1e-5 * np.abs(sums))
         change = self.value(sums + steps) - self.value(sums - steps)

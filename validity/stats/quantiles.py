@@ -26,7 +26,7 @@ class Quantile:
         return self._first(lambda share: share.estimate[0], np.nan)
 
     def limits(self, alpha: float, bounds: Bounds) -> Bounds:
-        none_below = self._share(-np.inf, strictly=True).limits(alpha)[1][0] >= self._q
+        none_below = self._share(-np.inf).limits(alpha)[1][0] >= self._q
         low = (
             bounds[0]
             if none_below
@@ -34,8 +34,8 @@ class Quantile:
         )
         return low, self._first(lambda share: share.limits(alpha)[0][0], bounds[1])
 
-    def _share(self, value: float, *, strictly: bool = False) -> Means:
-        below = self._values < value if strictly else self._values <= value
+    def _share(self, value: float) -> Means:
+        below = self._values <= value
         return Means.of(
             group_means(self._item, below.astype(float), self._items), (0, 1), self._sampling
         )
