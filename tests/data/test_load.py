@@ -1,9 +1,13 @@
+import gzip
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from tests.support import refusal, rows, scope_of, simulated
 from validity import check
+from validity.data.planned import awaited
+from validity.data.spec import DataSpec
 from validity.scoring import scores_of
 
 
@@ -140,3 +144,32 @@ def test_a_misspelt_role_is_not_taken_for_a_new_column():
 def test_rows_with_no_item_are_told_by_the_column_that_marks_them():
     stacked = rows(A=[1, 0, 1, 0]).assign(item=["a", "b", "", ""], table=["x", "x", "y", "y"])
     assert "`--where 'table!=y'`" in refusal(scope_of, stacked)
+
+
+def test_rows_cannot_be_chosen_by_what_the_score_is_made_of():
+    results = simulated().rename(columns={"score": "edits"}).assign(words=10)
+    scoring = {"method": "ratio", "of": "edits", "to": "words"}
+    assert "`edits`" in refusal(scope_of, results, scoring=scoring, where={"edits": 0})
+
+
+@pytest.mark.parametrize(
+    ("layout", "text"),
+    [
+        ("wide", "No,gpt,claude\n1,pass,fail\n2,fail,fail\n3,pass,pass\n"),
+        (
+            "by-system",
+            "Who,Q1,Q2\nann,correct,correct\nbob,incorrect,correct\n",
+        ),
+    ],
+)
+def test_a_row_of_marks_in_words_is_no_header(tmp_path, layout, text):
+    (tmp_path / "r.csv").write_text(text)
+    assert sorted(scope_of(tmp_path / "r.csv", layout=layout).matrix.sum(axis=1)) == [1, 2]
+
+
+def test_planned_results_are_seen_to_arrive_though_compressed(tmp_path):
+    spec = DataSpec(results="r.csv.gz")
+    for count in range(20):
+        text = simulated().head(count).to_csv(index=False)
+        (tmp_path / "r.csv.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+        assert bool(awaited(spec, tmp_path)) == (count == 0)

@@ -168,3 +168,19 @@ def test_what_a_test_of_a_wrong_answer_raised_is_no_outage():
     assert validity.audit(results.assign(error=raised)).claim("leader").verdict == "supported"
     outage = results["score"].map({1: "", 0: "Connection timed out"})
     assert validity.audit(results.assign(error=outage)).claim("leader").verdict != "supported"
+
+
+@pytest.mark.parametrize("column", ["http_status", "status_code"])
+def test_a_gap_among_http_codes_changes_no_other_row(column):
+    results = rows(A=[1, 0, 0, 1]).assign(**{column: ["", "200.0", "500.0", "200.0"]})
+    assert list(scope_of(results).rows.failed) == [False, False, True, False]
+
+
+def test_rows_that_are_chosen_by_how_they_ended_give_a_reservation():
+    results = simulated().assign(finish_reason=["stop", "length"] * 200)
+    where = {"finish_reason": "stop"}
+    for found in (
+        validity.check("failures", results, where=where),
+        validity.check("failures", {"results": results, "where": where}),
+    ):
+        assert "chosen by `finish_reason`" in str(found.reservations)

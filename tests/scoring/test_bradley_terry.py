@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import validity
 from tests.arenas import Arena, chances_from, lost_by
-from tests.support import argue, refusal
+from tests.support import argue, refusal, scope_of
 
 RECORDED = {"recorded": {"stage": "score", "evidence": [{"check": "completeness"}]}}
 ARENA = Arena((1.0, 0.3, -0.3, -1.0), prompts=120)
@@ -95,3 +95,17 @@ def test_a_verdict_that_names_neither_side_is_refused():
     table = votes()
     table.loc[3, "winner"] = "the long one"
     assert "the long one" in refusal(scores, table)
+
+
+def test_a_tie_beside_a_winner_and_a_loser_is_half_a_win():
+    votes = pd.DataFrame([("P", "Q", True)] * 8 + [("P", "Q", False), ("Q", "P", False)])
+    votes.columns = ["winner", "loser", "tie"]
+    assert scope_of(votes).rows.matrix().mean(axis=1).tolist() == [0.5, 0.5]
+    assert "whether the vote was a tie" in refusal(scope_of, votes.assign(tie="perhaps"))
+
+
+@pytest.mark.parametrize("words", [("model_a", "model_b"), ("A", "B"), ("P", "Q")])
+def test_sides_that_are_mapped_crosswise_keep_their_verdicts(words):
+    votes = pd.DataFrame({"model_a": "P", "model_b": "Q", "winner": [words[0]] * 9 + [words[1]]})
+    scope = scope_of(votes, columns={"system_a": "model_b", "system_b": "model_a"})
+    assert scope.rows.matrix().mean(axis=1).tolist() == pytest.approx([0.9, 0.1])

@@ -15,7 +15,8 @@ FORMAT = 1
 MOST_CLAIMS = 500
 # By default, the largest error that a use can bear, as a share of the scale.
 MARGINS: dict[Stakes, float] = {"low": 0.10, "medium": 0.05, "high": 0.03}
-_NO_REASONS = ("true", "false", "yes", "no", "none", "n/a", "-", "todo", "tbd")
+_NO_REASONS = {"true", "false", "yes", "no", "y", "n", "on", "off", "0", "1"}
+_NO_REASONS |= {"none", "null", "n/a", "na", "-", "?", "todo", "tbd"}
 
 
 def _in_words(text: str) -> str:

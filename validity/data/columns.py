@@ -48,6 +48,8 @@ def usually_named(ours: str, columns: Iterable[str]) -> list[str]:
 def header_names(spec: DataSpec, ours: Iterable[str] = ALIASES) -> set[str]:
     """The names by which a header row gives itself away."""
     usual = [name for our in ours for name in (our, *ALIASES[our])]
+    if spec.layout in ("wide", "by-system"):  # there, `pass` and `correct` are marks
+        usual = [name for name in usual if name not in ALIASES["score"]]
     declared = [name for theirs in spec.columns.values() for name in theirs]
     spaced = [name.replace("_", " ") for name in usual]
     return set(map(column_key, [*usual, *spaced, *declared, *spec.metrics, *spec.design]))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from validity.data.cells import among, column_key, names_of, used
 from validity.data.columns import KEYS
-from validity.data.dataset import Dataset
+from validity.data.dataset import Dataset, by_outcome
 from validity.data.pasting import paste, paste_where
 from validity.data.suites import errors_of, has_errors
 from validity.problems import InputError, Problems, counted, listed, nearest, suggest
@@ -29,6 +29,16 @@ def check_names(dataset: Dataset) -> None:
                 dataset.level(name)
     with problems.gather("where"):
         dataset.filters(spec.where)
+    problems.raise_any()
+
+
+def check_where(dataset: Dataset) -> None:
+    """What a score is made of is an outcome too, and is known only after the rows are chosen."""
+    problems = Problems()
+    for column in dataset.spec.where:
+        with problems.gather("where"):
+            if column_key(column) in dataset.outcomes:
+                raise InputError(by_outcome(column))
     problems.raise_any()
 
 

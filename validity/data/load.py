@@ -55,6 +55,7 @@ def load_dataset(
     dataset = suites.as_totals(dataset)
     consistency.check_ids(dataset)
     dataset = with_makings(dataset)
+    consistency.check_where(dataset)
     problems = Problems()
     with problems.gather("reference_variant"):
         dataset = _with_reference(dataset)

@@ -1,6 +1,7 @@
 """A data set whose results are yet to be gathered, and how to tell that they have come."""
 
 import os
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from validity.data.cells import Labels, column_key, labelled
 from validity.data.dataset import Dataset, Filter, Level, Metric, by_outcome
 from validity.data.folders import files_under, matching
 from validity.data.spec import Choice, DataSpec, MetricSpec
-from validity.data.tables.formats import suffix_of
+from validity.data.tables.formats import opened, suffix_of
 from validity.problems import InputError
 from validity.stats.arrays import Floats
 
@@ -64,7 +65,12 @@ def awaited(spec: DataSpec, base: Path) -> list[str]:
 def _holds_rows(path: Path, base: Path) -> bool:
     if os.path.isdir(path):  # noqa: PTH112 - False for an absurd name
         return any(_holds_rows(file, base) for file in files_under(path, base))
-    if not path.is_file() or path.stat().st_size > _LONGEST_HEADER:
+    if not path.is_file():
         return True  # whatever it is, the reader will say
-    lines = [line for line in path.read_bytes().splitlines() if line.strip(b" \t,;\0")]
-    return len(lines) > (suffix_of(path) in (".csv", ".tsv"))
+    try:
+        with opened(path) as stream:
+            start = stream.read(_LONGEST_HEADER + 1)
+    except (OSError, EOFError, zlib.error):
+        return True
+    lines = [line for line in start.splitlines() if line.strip(b" \t,;\0")]
+    return len(start) > _LONGEST_HEADER or len(lines) > (suffix_of(path) in (".csv", ".tsv"))

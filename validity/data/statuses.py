@@ -20,6 +20,7 @@ from validity.data.cells import (
 )
 from validity.data.pasting import commas, flag, paste
 from validity.data.spec import DataSpec
+from validity.data.tables.spellings import whole_ids
 from validity.problems import counted, quoted
 from validity.stats.arrays import Mask, combine
 
@@ -101,6 +102,7 @@ def read_statuses(
     for key, kind in kinds.items():
         cells = used(as_labels(frame[key]))
         if kind == "error":
+            cells = whole_ids(cells)  # a gap makes floats of a column of HTTP codes
             names = _errors(frame, key, cells)
         elif kind == "finish":
             names = _endings(key, cells, alone=[*kinds.values()].count(kind) == 1)

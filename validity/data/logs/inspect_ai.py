@@ -26,9 +26,8 @@ from validity.data.logs.log import (
     text,
 )
 from validity.data.logs.source import Source
+from validity.data.logs.trials import MOST_PLANNED, NOT_RUN
 from validity.problems import quoted
-
-MOST_PLANNED_SAMPLES = 1_000_000
 
 _LETTERS = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
@@ -201,7 +200,7 @@ def _row(sample: Any, model: str, max_tokens: float | None) -> Sample:
     if isinstance(question, list):
         question = [resolved(content(m)) for m in question if dig(m, "role") != "system"]
     epoch = int(sample.get("epoch", 1))
-    if not 0 < epoch <= MOST_PLANNED_SAMPLES:
+    if not 0 < epoch <= MOST_PLANNED:
         raise ValueError(f"epoch {epoch}")
     return Sample(
         identifier(sample["id"], "id"),
@@ -277,9 +276,9 @@ def _missing(header: Any, rows: list[Sample], metrics: list[str]) -> tuple[list[
     epochs = int(dig(header, "eval", "config", "epochs") or 1)
     held = {(row.item, row.run) for row in rows}
     return [
-        Row(item, dict.fromkeys(metrics, math.nan), "not_run", epoch)
+        Row(item, dict.fromkeys(metrics, math.nan), NOT_RUN, epoch)
         for item in dict.fromkeys(map(text, planned))
-        if len(planned) * epochs <= MOST_PLANNED_SAMPLES
+        if len(planned) * epochs <= MOST_PLANNED
         for epoch in range(1, epochs + 1)
         if (item, epoch) not in held
     ], [f"The run did not finish (its status is `{text(status)}`)."]

@@ -6,21 +6,21 @@ from collections.abc import Iterable
 
 from validity.problems import counted, listed
 
+_OF_A_KIND = 3
+
 
 def grouped(notes: Iterable[tuple[str, str]]) -> list[str]:
-    """One note for each kind among (sentence, file). Names and figures do not make a new kind."""
-    kinds: dict[str, dict[str, str]] = defaultdict(dict)
-    for sentence, file in sorted(notes):
+    """A few notes for each kind among (sentence, file). Names and figures make no new kind."""
+    kinds: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for sentence, file in sorted(set(notes)):
         kind = re.sub(r"`[^`]*`(, | and )?|\d[\d.,]*( more)?|s\b", "", sentence)
-        kinds[kind].setdefault(file, sentence)
+        kinds[kind].setdefault(sentence, []).append(file)
     lines = []
-    for by_file in kinds.values():
-        file, *others = sorted(by_file)
-        if len(set(by_file.values())) == 1:
-            lines.append(f"{listed([file, *others], 1)}: {by_file[file]}")
-        else:
-            rest = counted(len(others), "other file")
-            lines.append(f"{file}: {by_file[file]} Likewise for {rest}.")
+    for files_of in kinds.values():
+        said = sorted(f"{listed(files, 1)}: {sentence}" for sentence, files in files_of.items())
+        lines += said[:_OF_A_KIND]
+        if rest := len(said[_OF_A_KIND:]):
+            lines[-1] += f" {counted(rest, 'more note')} of this kind not shown."
     return lines
 
 

@@ -14,7 +14,7 @@ from validity.data.tables.input_table import InputTable
 from validity.data.tables.naming import Origins
 from validity.data.tables.results import Results, results_of
 from validity.data.tables.totals import without_summary_rows
-from validity.data.tables.verdicts import meaning, one_hot, outcomes
+from validity.data.tables.verdicts import meaning, one_hot, outcomes, won
 from validity.problems import InputError, Problem, Problems, counted, listed, quoted, suggest
 from validity.stats.arrays import Floats
 
@@ -26,6 +26,7 @@ _VERDICTS = ("winner", "verdict", "vote", "preference", "preferred", "choice", "
 _PROMPTS = ("prompt_id", "question_id", "query_id", "prompt", "question", "query", "instruction")
 _PAIRS = ("pair", "pair_id", "battle_id", "conversation_id")
 _RATERS = ("worker", "worker_id", "voter", "rater_id", "annotator_id", "judge_id", "user_id")
+_TIES = r"(winner_|is_?)?(tie|draw)(?!r|break|ing)\w*"
 _HUMAN = ("human", "human_winner", "human_vote", "human_verdict", "human_preference")
 
 
@@ -34,6 +35,7 @@ class _Shape:
     sides: tuple[str, str]
     verdicts: list[str]  # one column, one for each order of showing, or flags
     flags: bool = False
+    ties: tuple[str, ...] = ()  # flags beside a `winner` and a `loser`
 
 
 def holds_votes(tables: Sequence[InputTable], spec: DataSpec) -> bool:
@@ -138,15 +140,16 @@ def _shape(table: InputTable, mapped: dict[str, str]) -> _Shape | None:
     first, second = next(filter(None, usual), ("", ""))
     sides = mapped.get("system_a", first), mapped.get("system_b", second)
     verdict = mapped.get("winner") or next((spelt[v] for v in _VERDICTS if v in spelt), None)
+    ties = [spelt[name] for name in spelt if re.fullmatch(_TIES, name)]
     if not all(sides):
-        return _Shape((verdict, "loser"), []) if verdict == "winner" and "loser" in spelt else None
+        decided = verdict == "winner" and "loser" in spelt
+        return _Shape(("winner", "loser"), [], ties=tuple(ties)) if decided else None
     if verdict:
         return _Shape(sides, [verdict])
     if {"g1_winner", "g2_winner"} <= set(spelt):  # MT-Bench, which shows each pair both ways
         return _Shape(sides, [spelt["g1_winner"], spelt["g2_winner"]])
     for (stem, _), flags in twins.items():
         if re.fullmatch(r"winner(_model|_system)?|(model_|system_)?(wins?|won)", stem):
-            ties = [spelt[name] for name in spelt if re.fullmatch(r"(winner_)?(tie|draw)\w*", name)]
             return _Shape(sides, [*flags, *ties], flags=True)
     return None
 
@@ -181,9 +184,9 @@ def _lengthened(
         raise InputError(table.problem(cause, "Rename it, or remove `layout` and `scoring`."))
     table = _between_two(without_summary_rows(table, spec), shape.sides)
     table, origins = _with_prompts_and_raters(table, mapped)
-    origins |= {"system": list(shape.sides), "score": shape.verdicts or list(shape.sides)}
+    origins |= {"system": list(shape.sides), "score": shape.verdicts or [*shape.sides, *shape.ties]}
     if shape.flags or not shape.verdicts:
-        results = [one_hot(table, shape.verdicts) if shape.flags else np.ones(len(table.frame))]
+        results = [one_hot(table, shape.verdicts) if shape.flags else won(table, shape.ties)]
     else:
         results = [outcomes(table, name, shape.sides, spec.score_values) for name in shape.verdicts]
     # Each row becomes its first side and its second, and again reversed if it was shown both ways.

@@ -78,7 +78,10 @@ def no_score(
 def _mend_for_score(table: InputTable, spec: DataSpec, taken: Collection[str]) -> str:
     written = table.headers
     if "winner" in written and "system" not in table.frame:
-        return "Votes between pairs are not read. Give each system a row per item, with a `score`."
+        return (
+            "If each row is a vote, name its two systems: `columns: {system_a: NAME, system_b: "
+            "NAME}` (`--column system_a=NAME --column system_b=NAME`)."
+        )
     numbers = _numbers(table, [name for name in written if name not in taken], stray=0.2)
     marks = [name for name in numbers if _may_be_marks(written[name], numbers[name])]
     named = [

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -42,6 +42,10 @@ def outcomes(
     given = {folded(text): math.nan if n is None else n for text, n in values.items()}
     if sides[0].endswith("1") and sides[1].endswith("2"):
         given = {"1": 1.0, "2": 0.0} | given
+    # The columns may have been mapped crosswise, and then `a` is the second side.
+    elif [meaning(side) for side in sides] == [0, 1]:
+        sided = ((folded(text), meaning(text)) for text in names_of(verdicts))
+        given = {text: 1 - n for text, n in sided if n is not None} | given
     texts = [re.sub(r"^(-?\d+)\.0$", r"\1", folded(text)) for text in names_of(verdicts)]
     meant = [given.get(text, meaning(text)) for text in texts]
     by_side = np.array(meant, dtype=float)[verdicts.codes]
@@ -87,6 +91,21 @@ def one_hot(table: InputTable, columns: list[str]) -> Floats:
         mend = "Write 1 under the verdict, and 0 under the others."
         raise InputError(table.problem(cause, mend, int(wrong.argmax())))
     return np.where(flags.any(axis=0), flags[0] + flags[2:].sum(axis=0) / 2, np.nan)
+
+
+def won(table: InputTable, ties: Sequence[str]) -> Floats:
+    """The first side wins, unless one of these flags says that it was a tie."""
+    results = np.ones(len(table.frame))
+    for name in ties:
+        flags = as_numbers(table.frame[name])
+        wrong = ~np.isin(np.nan_to_num(flags.values), (0, 1))
+        wrong[list(flags.unread.values())] = True
+        if wrong.any():
+            cause = f"`{table.headers[name]}` does not say whether the vote was a tie."
+            mend = "Write 1 for a tie and 0 for a win, or rename the column."
+            raise InputError(table.problem(cause, mend, int(wrong.argmax())))
+        results[flags.values == 1] = 0.5
+    return results
 
 
 def _names(verdicts: Labels, systems: Labels) -> Mask:
