@@ -1,1 +1,1 @@
-"""One file per check, in a folder per stage. `check.py` says what a check is."""
+"""The checks, in a folder per stage. `core/check.py` says what a check is."""

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+import validity
 from tests.support import argue, refusal, rows, simulated
 from validity import check
 
@@ -100,3 +101,34 @@ def test_deleting_the_baselines_passes_earns_no_more_than_blanking_them():
     for flattering in (results[~passed], results.assign(score=results["score"].mask(passed))):
         finding = check("baseline", flattering, system="idle")
         assert (finding.verdict, finding.estimate) == ("inconclusive", 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("dependability", {}),
+        ("parity", {"by": "variant"}),
+        ("comparison", {"better": "A", "by": "variant"}),
+        ("dominance", {"over": ["variant"]}),
+        ("requirement", {"statistic": "worst-case", "system": "A", "at_least": 0.5}),
+    ],
+)
+def test_the_options_alone_are_no_variant_to_any_other_check(name, options):
+    rates = {"A": 0.9, "B": 0.7, "C": 0.5}
+    results = simulated(rates, 400, variant=["original", "reworded"])
+    blind = simulated(dict.fromkeys(rates, 0.25), 400).assign(variant="options-only")
+    plain, probed = (
+        validity.check(name, frame, **options) for frame in (results, pd.concat([results, blind]))
+    )
+    assert (probed.verdict, probed.estimate) == (plain.verdict, pytest.approx(plain.estimate))
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("baseline", {}), ("requirement", {"statistic": "pass^k", "k": 2, "at_least": 0.5})],
+)
+def test_a_direction_that_is_assumed_is_a_reservation(name, options):
+    results = simulated(runs=2).assign(mistake=lambda frame: 1 - frame["score"])
+    data = {"results": results, "metrics": {"mistake": {"scale": [0, 1]}}}
+    found = validity.check(name, data, metric="mistake", system="A", **options)
+    assert "no declared direction" in str(found.reservations)

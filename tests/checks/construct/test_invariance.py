@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import validity
 from tests.support import rows, scope_of, simulated
 from validity import check
 from validity.scoring import scores_of
@@ -88,3 +89,12 @@ def test_a_probe_of_a_sample_or_of_mere_reruns_is_a_reservation():
     assert "only 200 of the 800 items" in finding.reservations[0]
     assert not check("invariance", with_probe(original, original)).reservations
     assert "run noise" in check("invariance", simulated(runs=2), over="run").reservations[0]
+
+
+def test_a_blank_level_of_the_design_is_a_level():
+    named = simulated({"A": 0.5}, 1000)
+    default = simulated({"A": 0.9}, 1000).assign(prompt=None)
+    results = pd.concat([default, named.assign(prompt="p1"), named.assign(prompt="p2")])
+    found = validity.check("invariance", {"results": results, "design": ["prompt"]}, over="prompt")
+    assert found.verdict == "refuted"
+    assert found.estimate == pytest.approx(default["score"].mean() - named["score"].mean())

@@ -85,3 +85,11 @@ def test_alpacaeval_has_no_human_labels(shared):
     found = check(shared / "data/alpacaeval2/results.csv.gz")
     assert found.verdict == "untested"
     assert "no human labels" in found.summary
+
+
+def test_answers_with_no_length_are_a_reservation():
+    results = simulated(items=500)
+    length = np.random.default_rng(1).normal(100 + 100 * (results["system"] == "B"), 20)
+    length[-300:] = np.nan
+    found = validity.check("length-bias", results.assign(human=results["score"], length=length))
+    assert "leaves out 300 scored answers" in str(found.reservations)

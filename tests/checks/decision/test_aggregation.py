@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+import validity
 from tests.support import argue, refusal, rows, simulated
 from validity import check
 
@@ -138,3 +139,21 @@ def test_a_rival_that_would_win_by_the_unknown_results_is_no_support():
     finding = check("aggregation", data, weights=BOTH)
     assert "A leads B" in finding.summary and "could overturn" in finding.summary
     assert finding.verdict == "inconclusive"
+
+
+def with_a_copy(results, **keys):
+    metrics = {"score": {}, "other": {"scale": [0, 1], "higher_is_better": True}}
+    return {"results": results.assign(other=results["score"]), "metrics": metrics, **keys}
+
+
+def test_a_score_that_is_no_mean_is_not_weighed_as_one_under_another_metric():
+    data = with_a_copy(simulated(runs=5), scoring={"method": "pass@k", "k": 5})
+    found = validity.check("aggregation", data, metric="other", weights={"score": 1, "other": 1})
+    assert found.verdict == "untested"
+
+
+def test_shocks_to_whole_runs_are_a_reservation():
+    runs = [{"A": 0.95, "B": 0.5}, {"A": 0.55, "B": 0.85}, {"A": 0.75, "B": 0.7}]
+    results = pd.concat(simulated(own, 2000, seed=n).assign(run=n) for n, own in enumerate(runs))
+    found = validity.check("aggregation", with_a_copy(results), weights={"score": 1, "other": 1})
+    assert "Whole runs differ" in str(found.reservations)

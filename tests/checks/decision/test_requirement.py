@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import validity
 from tests.support import refusal, rows, simulated
 from validity import check
 
@@ -89,3 +90,11 @@ def test_the_worst_case_counts_a_variant_that_only_the_rivals_met():
     spared = pd.concat([spared, results[results["variant"] == "typos"].head(1)])
     finding = check("requirement", spared, system="A", statistic="worst-case", at_least=0.85)
     assert (finding.low > 0.85, finding.verdict) == (True, "inconclusive")
+
+
+@pytest.mark.parametrize("deleted", [False, True])
+def test_a_rival_that_fails_spares_no_system_the_test_of_its_unknown_results(deleted):
+    results = rows(A=[1] * 200 + [None] * 200, B=[0, 1] * 200, C=[1] * 400)
+    found = validity.check("requirement", results.dropna() if deleted else results, at_least=0.8)
+    meets = {row["system"]: row["meets it"] for row in found.tables["systems"]}
+    assert meets == {"A": "not shown", "B": "no", "C": "yes"}

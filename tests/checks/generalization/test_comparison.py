@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import validity
 from tests.support import refusal, rows, simulated
 from validity import check
 
@@ -92,3 +93,10 @@ def test_what_may_be_said_of_one_category_names_only_its_own_rivals():
         "comparison", results.assign(kind=(["x"] * 40 + ["y"] * 40) * 3), better="A", by="kind"
     )
     assert finding.instead == "A and B cannot be told apart in x on the items compared."
+
+
+def test_blanks_and_the_word_for_them_are_one_category():
+    results = rows(A=[0] * 300 + [1] * 400, B=[0, 1] * 350)
+    results["kind"] = ([None] * 300 + ["(blank)"] * 100 + ["x"] * 300) * 2
+    found = validity.check("comparison", results, better="A", by="kind")
+    assert (found.verdict, found.estimate) == ("refuted", pytest.approx(-0.25))

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import validity
 from tests.support import oracle, refusal, rows, simulated
 from validity import audit, check
 
@@ -137,3 +138,37 @@ def test_row_order_and_names_change_nothing():
 def test_it_runs_unasked_on_a_column_of_human_labels():
     findings = audit(judged(0.3)).claim("recorded").findings
     assert [f.verdict for f in findings if f.check == "agreement"] == ["refuted"]
+
+
+@pytest.mark.parametrize("two_judges", [False, True])
+def test_failed_rows_are_no_agreements(two_judges):
+    rng = np.random.default_rng(0)
+    results = simulated({"A": 0.99, "B": 0.99}, 1500)
+    failed = rng.random(3000) < 0.04
+    results = results.assign(
+        score=results["score"].mask(failed, 0),
+        human=(rng.random(3000) < 0.99) * ~failed * 1.0,
+        status=np.where(failed, "timeout", "ok"),
+    )
+    options = {} if two_judges else {"against": "human"}
+    if two_judges:
+        second = results.assign(judge="j2", score=results["human"])
+        results = pd.concat([results.assign(judge="j1"), second]).drop(columns="human")
+    found = validity.check("agreement", results, **options)
+    sound = validity.check("agreement", results[results["status"] == "ok"], **options)
+    assert found.verdict == "refuted"
+    assert found.estimate == pytest.approx(sound.estimate)
+
+
+@pytest.mark.parametrize("systems", ["AB", "ABCD"])
+@pytest.mark.parametrize(("slips", "verdict"), [(0.25, "refuted"), (0.02, "supported")])
+def test_a_lenient_judge_favours_the_systems_that_it_alone_marks(systems, slips, verdict):
+    results = simulated(dict.fromkeys(systems, 0.5), 1500)
+    lenient = results["system"].isin(list(systems[: len(systems) // 2]))
+    slip = np.random.default_rng(1).random(len(results)) < slips
+    results = results.assign(
+        human=results["score"],
+        score=results["score"].mask(slip, lenient * 1.0),
+        judge=np.where(lenient, "lenient", "strict"),
+    )
+    assert validity.check("agreement", results, against="human").verdict == verdict

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+import validity
 from tests.support import argue, refusal, rows, simulated
 from validity import check
 
@@ -108,3 +109,9 @@ def test_a_shared_wrong_answer_ranks_above_a_hard_item():
     first = check("item-quality", results).tables["suspects"][0]
     assert first["item"] == "i00001"
     assert "5 give the same wrong answer" in first["reason"]
+
+
+def test_a_count_of_flaws_marks_an_item_as_flawed():
+    results = simulated(items=300).assign(flawed=([2] * 60 + [1] * 30 + [0] * 210) * 2)
+    found = validity.check("item-quality", results, flawed={"flawed": True})
+    assert (found.verdict, found.estimate) == ("refuted", pytest.approx(0.3))

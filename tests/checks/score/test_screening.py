@@ -228,3 +228,28 @@ def test_the_rows_are_named_as_the_file_numbers_them(tmp_path):
     frame.to_csv(tmp_path / "ratings.csv", index=False)
     found = validity.check("screening", tmp_path / "ratings.csv")
     assert [row["row"] for row in found.tables["rows"]] == [*np.flatnonzero(frame.score == 99) + 2]
+
+
+@pytest.mark.parametrize(
+    ("name", "spent"),
+    [
+        *((name, False) for name in ("sentiment", "token_f1", "length_controlled_winrate")),
+        *((name, True) for name in ("runtime", "latencyMs", "input_tokens", "cost_per_success")),
+    ],
+)
+def test_only_what_is_spent_may_differ_a_hundredfold(name, spent):
+    shares = np.random.default_rng(0).uniform(0.3, 0.9, (3, 100))
+    results = rows(A=shares[0], B=shares[1], C=100 * shares[2]).rename(columns={"score": name})
+    data = {"results": results, "columns": {"score": name}}
+    found = validity.check("screening", data)
+    assert ("scales" in str(found.tables)) != spent
+
+
+@pytest.mark.parametrize(
+    ("other", "verdict"),
+    [("mbpp.pass@1", "supported"), ("mbpp.pass@10", "supported"), ("he.pass@10", "refuted")],
+)
+def test_figures_of_two_benchmarks_need_not_fit_together(other, verdict):
+    totals = {"system": list("ABC"), "score": [0.5, 0.6, 0.7], "he.pass@1": [0.8, 0.7, 0.6]}
+    results = pd.DataFrame(totals | {other: [0.5, 0.4, 0.3]})
+    assert validity.check("screening", results).verdict == verdict

@@ -1,4 +1,4 @@
-"""For `item-quality`: the options of an item, and which of them a key or a reply names."""
+"""The options of an item, and which of them a key or a reply names."""
 
 import json
 import re

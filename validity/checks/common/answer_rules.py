@@ -33,6 +33,9 @@ _NUMBER = re.compile(
     r"((?<![\w)])-[$€£]?)?((?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+)"
     r"([eE][+-]?\d+)?(?:/(\d+))?"
 )
+_LATEX_FRACTION = re.compile(r"\\[dt]?frac\{(-?\d+)\}\{(\d+)\}")
+# A key with words or working ends in its answer. Any other, such as `(7, 2)`, is all answer.
+_WORKING = re.compile(r"[=#]|(?<![\\\w])[^\W\d]{2}")
 
 
 def keys_of(expected: str) -> list[str]:
@@ -56,15 +59,21 @@ def letter_of(text: str) -> str | None:
     return bracketed.pop() if len(bracketed) == 1 else None
 
 
+def numbers_of(text: str) -> list[float]:
+    """Commas mark thousands, and `3/4` is a fraction, as it is in LaTeX. NaN for one over zero."""
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("⁄", "/")
+    return [
+        (-1 if sign else 1)
+        * float(digits.replace(",", "") + exponent)
+        / (float(below or 1) or math.nan)
+        for sign, digits, exponent, below in _NUMBER.findall(_LATEX_FRACTION.sub(r"\1/\2", text))
+    ]
+
+
 def number_of(text: str) -> float | None:
-    """The last number in a text. Commas mark thousands, and `3/4` is a fraction."""
-    found = _NUMBER.findall(unicodedata.normalize("NFKC", text).replace("−", "-").replace("⁄", "/"))
-    if not found:
-        return None
-    sign, digits, exponent, below = found[-1]
-    if below and not float(below):
-        return None
-    return (-1 if sign else 1) * float(digits.replace(",", "") + exponent) / float(below or 1)
+    """The last number in a text."""
+    found = numbers_of(text)
+    return found[-1] if found and not math.isnan(found[-1]) else None
 
 
 def exact(response: str, expected: str) -> float:
@@ -86,12 +95,17 @@ def choice(response: str, expected: str) -> float:
 
 
 def numeric(response: str, expected: str, *, tolerance: float = 1e-6) -> float:
-    """The last number in the response is the expected one, within a relative tolerance."""
-    given = number_of(response)
-    wanted = (number for key in keys_of(expected) if (number := number_of(key)) is not None)
-    return float(
-        given is not None and any(math.isclose(given, key, rel_tol=tolerance) for key in wanted)
-    )
+    """The response ends in the expected number, or numbers, within a relative tolerance."""
+    given = numbers_of(response)
+
+    def ends_in(key: str) -> bool:
+        wanted = numbers_of(key)[-1:] if _WORKING.search(key) else numbers_of(key)
+        pairs = zip(reversed(given), reversed(wanted), strict=False)
+        return 0 < len(wanted) <= len(given) and all(
+            math.isclose(*pair, rel_tol=tolerance) for pair in pairs
+        )
+
+    return float(any(map(ends_in, keys_of(expected))))
 
 
 def token_similarity(
@@ -151,7 +165,7 @@ def _plain(text: str) -> str:
 def _occurs(key: str, text: str) -> bool:
     """Only cased letters bound a word: Korean and Chinese attach other words to theirs."""
     letters = "a-zß-öø-ɏα-ωа-џ"
-    before = r"(?<![\d.])(?<!\d,)(?<!\s-)(?<!^-)" if key[0].isdigit() else ""
+    before = r"(?<![\d.])(?<!\d,)(?<!(?<![\w)])[-−])" if key[0].isdigit() else ""
     after = r"(?![.,]?\d)" if key[-1].isdigit() else ""
     if re.match(f"[{letters}\\d]", key[0]):
         before += f"(?<![{letters}])"

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, TypeAdapter, ValidationInfo
 from validity.checks.common import chance_text as text
 from validity.checks.core import needs
 from validity.checks.core.options import NumberColumn
+from validity.data.cells import among, names_of
 from validity.data.rows import Rows
 from validity.data.scope import Scope
 from validity.stats.arrays import Floats
@@ -15,6 +16,16 @@ from validity.stats.means import Means, differences
 
 # The variant that `collect` makes of the options alone, on which only chance should succeed.
 BLIND_VARIANT = "options-only"
+
+
+def rows_across(scope: Scope, *columns: str) -> Rows:
+    """With the other variants too, if asked for. The options alone are meant to lower a score."""
+    if "variant" not in columns:
+        return scope.rows
+    rows = scope.all_rows
+    if scope.reference == BLIND_VARIANT or BLIND_VARIANT not in names_of(rows.labels("variant")):
+        return rows
+    return rows.select(~among(rows.labels("variant"), [BLIND_VARIANT]))
 
 
 def _number_or_column(written: object, info: ValidationInfo) -> object:

@@ -93,4 +93,5 @@ def too_small(
     )
     source = f", from {counted(more_families, 'new family', 'new families')}," * bool(more_families)
     remedy = f"Add at least {counted(more, 'system')}{source} to {purpose}."
-    return said, Remedy(remedy, {"systems": more} | ({"families": more_families} if source else {}))
+    quantities = {"systems": more} | ({"families": more_families} if more_families else {})
+    return said, Remedy(remedy, quantities)

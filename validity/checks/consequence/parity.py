@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from validity.checks.common.chance import rows_across
 from validity.checks.consequence import parity_text as text
 from validity.checks.consequence.parity_text import Facts, Gap
 from validity.checks.core import needs
@@ -10,6 +11,7 @@ from validity.checks.core.exhibits import heatmap_chart, intervals_chart, ordere
 from validity.checks.core.measurement import WITHIN_MARGIN, Measurement, Table
 from validity.checks.core.options import Column, Options
 from validity.checks.core.unknowns import Exposure, either_end
+from validity.checks.core.wording import BLANK
 from validity.data.cells import among, names_of
 from validity.data.scope import Scope
 from validity.record import Verdict
@@ -35,11 +37,11 @@ def measure(scope: Scope, options: ParityOptions) -> Measurement[Facts]:
     by = options.by
     needs.no_outcome(scope, by, "by", text.NAME_A_GROUPING)
     needs.whole_votes(scope, by)
-    everything = scope.all_rows if by == "variant" else scope.rows
+    everything = rows_across(scope, by)
     # A blank variant is the original form. Any other blank is a missing label.
     blank = among(everything.labels(by), [] if by == "variant" else [""])
     rows = everything.select(~blank)
-    groups = [name or text.BLANK for name in names_of(rows.labels(by))]
+    groups = [name or BLANK for name in names_of(rows.labels(by))]
     if len(groups) < 2:
         raise text.no_two_groups(by)
     needs.few_values(by, len(groups), _MOST_GROUPS)

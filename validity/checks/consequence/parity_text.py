@@ -15,7 +15,6 @@ from validity.record import Verdict, amount
 from validity.stats.arrays import Floats
 from validity.stats.effects import Effects, Interval
 
-BLANK = "(blank)"
 GAPS = "The largest gaps between groups"
 GAPS_CHART = "The largest gaps"
 NAME_A_GROUPING = "Name what was fixed before the run."

@@ -14,6 +14,7 @@ from validity.checks.core.exhibits import intervals_chart, ordered_table, with_l
 from validity.checks.core.measurement import WITHIN_MARGIN, Measurement, Table
 from validity.checks.core.options import Options, System, Variant
 from validity.checks.core.unknowns import Exposure, at_best
+from validity.checks.core.wording import undirected
 from validity.data.cells import among
 from validity.data.rows import Rows
 from validity.data.scope import Scope
@@ -58,7 +59,7 @@ def measure(scope: Scope, options: BaselineOptions) -> Measurement[Facts]:
         [scope.items[at] for at in places],
         int((~np.isnan(by_item)).sum()),
     )
-    reservations = []
+    reservations = undirected(scope)
     if facts.tried < scope.item_count:
         reservations.append(text.on_some_items(facts.tried, scope.item_count))
     if options.system is None and not ran.all():

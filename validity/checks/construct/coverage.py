@@ -15,6 +15,7 @@ from validity.checks.core.check import Check, as_it_is
 from validity.checks.core.exhibits import ordered_table
 from validity.checks.core.measurement import Bar, Measurement, Table
 from validity.checks.core.options import Column, Options, setting_of
+from validity.checks.core.wording import BLANK
 from validity.data.cells import names_of
 from validity.data.scope import Scope
 from validity.record import Chart, Verdict, Weighting
@@ -153,7 +154,7 @@ def _members(scope: Scope, column: str, facets: list[str]) -> tuple[Mask, dict[s
             if _plain(part) in places:
                 has[places[_plain(part)], code] = True
             elif sizes[code]:
-                name = part.strip(" []\"'") or "(blank)"
+                name = part.strip(" []\"'") or BLANK
                 outside[name] = outside.get(name, 0) + int(sizes[code])
     return has[:, labels.codes] & scored, outside
 

@@ -15,6 +15,7 @@ from validity.checks.core.check import Check
 from validity.checks.core.measurement import Bar, Measurement, Table
 from validity.checks.core.options import Column, Options
 from validity.checks.core.unknowns import NO_OUTCOMES
+from validity.checks.core.wording import BLANK
 from validity.data.cells import Labels, constant, names_of, used
 from validity.data.scope import Scope
 from validity.record import Chart, Verdict
@@ -106,7 +107,7 @@ def _authors(
         types[code].update(written)
     counts = np.bincount(author.codes, list(map(len, tokens))).astype(int)
     columns = {
-        "author": [name or "(blank)" for name in names_of(author)],
+        "author": [name or BLANK for name in names_of(author)],
         "items": np.bincount(author.codes),
         "repeats": group_means(author.codes, (~kept).astype(float), size),
         "words": counts,

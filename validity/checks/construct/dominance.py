@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from pydantic import field_validator
 
+from validity.checks.common.chance import rows_across
 from validity.checks.construct import dominance_text as text
 from validity.checks.construct.dominance_text import Facts
 from validity.checks.core import needs
@@ -39,7 +40,7 @@ class DominanceOptions(Options):
 
 
 def measure(scope: Scope, options: DominanceOptions) -> Measurement[Facts]:
-    rows = (scope.all_rows if "variant" in options.over else scope.rows).scored()
+    rows = rows_across(scope, *options.over).scored()
     shared = (~np.isnan(rows.matrix())).sum(axis=0) > 1
     needs.several_usable(scope, shared, text.SHARED)
     rows = rows.select(shared[rows.item])

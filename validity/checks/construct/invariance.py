@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from pydantic import ValidationInfo, model_validator
 
-from validity.checks.common.chance import BLIND_VARIANT
+from validity.checks.common.chance import rows_across
 from validity.checks.construct import invariance_text as text
 from validity.checks.construct.invariance_text import Change, Facts
 from validity.checks.core import needs
@@ -15,7 +15,8 @@ from validity.checks.core.exhibits import heatmap_chart, intervals_chart, ordere
 from validity.checks.core.measurement import WITHIN_MARGIN, Measurement, Table, Units
 from validity.checks.core.options import Column, Options, setting_of
 from validity.checks.core.unknowns import Exposure, either_end
-from validity.data.cells import among, names_of
+from validity.checks.core.wording import BLANK
+from validity.data.cells import among, labelled, names_of
 from validity.data.scope import MOST_CELLS, Scope
 from validity.data.spec import Label
 from validity.problems import suggest
@@ -60,9 +61,12 @@ def measure(scope: Scope, options: InvarianceOptions) -> Measurement[Facts]:
     needs.whole_votes(scope, over)
     if options.relative:
         needs.rivals(scope)
-    rows = scope.all_rows if over == "variant" else scope.rows
-    # The options alone are meant to change the score: they are for `baseline`.
-    levels = [name for name in names_of(rows.labels(over)) if name not in ("", BLIND_VARIANT)]
+    rows = rows_across(scope, over)
+    labels = rows.labels(over)
+    # A blank in the design is a level, such as the default prompt. Elsewhere it is a lost label.
+    if over in ("judge", "run", *scope.dataset.design):
+        labels = labelled(labels.codes, [name or BLANK for name in names_of(labels)])
+    levels, unlabelled = [*filter(None, names_of(labels))], int(among(labels, [""]).sum())
     reference = options.reference or (scope.reference if over == "variant" else None)
     if len(levels) < 2 or reference not in (None, *levels):
         raise text.no_second_level(over)
@@ -75,7 +79,7 @@ def measure(scope: Scope, options: InvarianceOptions) -> Measurement[Facts]:
         if reference
         else list(combinations(levels, 2))
     )
-    scores, labels = scores_of(scope), rows.labels(over)
+    scores = scores_of(scope)
     by_level = {
         level: scores.within(rows.select(among(labels, [level])), scope.clustering, over)
         for level in levels
@@ -106,7 +110,8 @@ def measure(scope: Scope, options: InvarianceOptions) -> Measurement[Facts]:
             heatmap_chart(text.levels_chart(over), "levels", "level", "system", "score"),
         ],
         at_best=Verdict.UNTESTED if facts.lacking else Verdict.SUPPORTED,
-        reservations=_reservations(scope, facts),
+        reservations=_reservations(scope, facts)
+        + [text.leaves_out(unlabelled, over)] * bool(unlabelled),
         obstacles=[
             obstacle.within(f"{over} {level}")
             for level, part in by_level.items()

@@ -7,7 +7,7 @@ import numpy as np
 from validity.argument import plans
 from validity.checks.core.measurement import Untested
 from validity.checks.core.wording import Found, Wording, Words, items_to_settle
-from validity.problems import listed
+from validity.problems import counted, listed
 from validity.record import Verdict, amount
 from validity.stats.arrays import Floats
 from validity.stats.effects import Effects
@@ -67,6 +67,10 @@ def run_another_form(over: str) -> tuple[str, str | None]:
         f"Run the same items again in another form, such as a reworded prompt (column `{over}`)."
     )
     return remedy, plans.second(over)
+
+
+def leaves_out(rows: int, over: str) -> str:
+    return f"`invariance` leaves out {counted(rows, 'row')} with no `{over}`."
 
 
 def no_second_level(over: str) -> Untested:

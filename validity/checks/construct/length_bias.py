@@ -40,6 +40,7 @@ def measure(
     """`edge` stands for each row's length in the slope, where it is scored against another."""
     needs.column(scope, options.length, text.record_lengths(options.length))
     rows = scope.rows.scored()
+    unmeasured = int(np.isnan(rows.numbers(options.length)).sum())
     rows = rows.select(~np.isnan(rows.numbers(options.length) if edge is None else rows.of(edge)))
     lengths = rows.matrix(rows.numbers(options.length))
     means = row_means(lengths)
@@ -101,6 +102,7 @@ def measure(
         tables,
         [bands, _SCATTER],
         at_best=Verdict.UNTESTED if facts.unlabelled_systems or judges else Verdict.SUPPORTED,
+        reservations=[text.leaves_out(unmeasured, options.length)] if unmeasured else [],
     )
 
 

@@ -35,6 +35,10 @@ class Facts:
     growth: Callable[[float], float | None]  # the multiple of the labels that settles a threshold
 
 
+def leaves_out(answers: int, length: str) -> str:
+    return f"`length-bias` leaves out {counted(answers, 'scored answer')} with no `{length}`."
+
+
 def record_lengths(column: str) -> str:
     return f"Record the length of each answer (column `{column}`)."
 

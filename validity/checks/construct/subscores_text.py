@@ -19,7 +19,8 @@ from validity.stats.subscores import FEWEST_FAMILIES, FEWEST_SYSTEMS
 
 GAINS = (
     "Each facet's own score against the total. PRMSE is the share of the true differences on the "
-    "facet that a score captures. The advice allows for the number of facets; the intervals do not."
+    "facet that a score captures. The advice is against a gain of zero, and allows for the number "
+    "of facets; the intervals do not."
 )
 GAINS_CHART = "What each facet's own score captures beyond the total: above zero, it adds value"
 PRMSE = (

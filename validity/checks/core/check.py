@@ -12,7 +12,7 @@ from validity.checks.core.measurement import Bar, Condition, Measurement, Units,
 from validity.checks.core.needs import Need, rows
 from validity.checks.core.options import Options
 from validity.checks.core.unknowns import Exposure, retests
-from validity.checks.core.wording import Result, Wording
+from validity.checks.core.wording import Result, Wording, chosen_by_ending
 from validity.data.scope import Scope
 from validity.record import Stage, Verdict, weakest
 from validity.scoring import scores_of
@@ -90,6 +90,8 @@ class Check(Generic[OptionsT, F]):
         measured = self._measured(scope, options)
         if isinstance(measured, Untested):
             return measured
+        if chosen := chosen_by_ending(scope):
+            measured = replace(measured, reservations=[*measured.reservations, *chosen])
         options = self.pinned(scope, options, measured) if self.pinned else options
         if self.on_labels and (labels := human_labels(scope)):
             tested = self.on_labels(labels, options, measured)

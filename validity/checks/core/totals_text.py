@@ -13,7 +13,7 @@ from validity.stats.arrays import Mask
 def places(systems: list[str], benchmarks: list[str], cells: Mask) -> str:
     """Such as "B (MMLU) and C (GPQA and MATH)"."""
     each = (
-        f"{system} ({listed(compress(benchmarks, own), 3)})".removesuffix(" ()")
+        system + f" ({listed(compress(benchmarks, own), 3)})" * any(compress(benchmarks, own))
         for system, own in zip(systems, cells, strict=True)
         if own.any()
     )

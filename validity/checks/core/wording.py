@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypedDict, TypeVar
 
+from validity.data.cells import column_key
 from validity.data.scope import Scope
 from validity.problems import counted, listed
 from validity.record import Stakes, Unit, Verdict, amount, figure
@@ -14,6 +15,7 @@ from validity.stats.planning import growth_to_settle, more_needed
 
 OptionsT = TypeVar("OptionsT")
 F = TypeVar("F")
+BLANK = "(blank)"
 
 
 @dataclass(frozen=True)
@@ -167,3 +169,19 @@ def items_to_settle(
 ) -> Remedy:
     """The items that would, with 80% power, put every effect within the limits or one beyond."""
     return add_items(scope, growth_to_settle(effects, floor, ceiling), purpose)
+
+
+def undirected(scope: Scope) -> list[str]:
+    """A reservation, for a check that must tell a pass from a failure."""
+    said = f"`{scope.metric.name}` has no declared direction, so more is taken to be better."
+    return [said] if scope.metric.higher_is_better is None else []
+
+
+def chosen_by_ending(scope: Scope) -> list[str]:
+    """A reservation, where rows were picked by a column from which their status is read."""
+    dataset = scope.dataset
+    picked = {*map(column_key, dataset.spec.where), *(found.column for found in scope.filters)}
+    return [
+        f"The rows were chosen by `{column}`, so the runs that failed may have been left out."
+        for column in sorted(picked.intersection(dataset.origins.get("status", [])))
+    ]

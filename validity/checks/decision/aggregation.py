@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 from scipy import special
 
+from validity.checks.common.run_shocks import shocked_runs
 from validity.checks.core import needs, totals
 from validity.checks.core.check import Check, measured_again
 from validity.checks.core.measurement import Bar, Condition, Measurement
@@ -106,6 +107,7 @@ def _with_winner(
 
 def _contest(scopes: list[Scope], weights: Floats) -> Contest:
     for scope in scopes:
+        needs.item_means(scope)
         needs.direction(scope)
     means = np.array([row_means(scope.matrix) for scope in scopes]).T
     for scope, column in zip(scopes, means.T, strict=True):
@@ -133,6 +135,8 @@ def _reservations(scopes: list[Scope], knows_noise: bool) -> list[str]:
         if (np.isnan(scope.matrix) != np.isnan(scope.matrix[0])).any()
     ]:
         found.append(text.on_different_items(uneven))
+    if any(map(shocked_runs, scopes)):
+        found.append(text.SHOCKED)
     return found
 
 

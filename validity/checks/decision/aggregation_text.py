@@ -19,6 +19,7 @@ FLIPS = "The smallest change of weights at which each rival draws level"
 FIRST_CHART = "How often each system comes first"
 WEIGHTS = "Weight of each metric"
 BY_SCALE, BY_RANGE = "its scale", "the systems' range"
+SHOCKED = "Whole runs differ by more than chance, and `aggregation` does not allow for that."
 ONLY_TOTALS = "`aggregation` read totals, so the lead may be within the items' noise."
 
 

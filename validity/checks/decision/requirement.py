@@ -9,14 +9,22 @@ from validity.checks.core import needs, totals
 from validity.checks.core.check import Check, measured_again
 from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
 from validity.checks.core.human_labels import HumanLabels
-from validity.checks.core.measurement import Bar, Condition, Measurement, Units
+from validity.checks.core.measurement import Bar, Condition, Measurement, Units, Untested
 from validity.checks.core.options import Options, System, setting_of
-from validity.checks.core.unknowns import Exposure, either_end
+from validity.checks.core.unknowns import (
+    Exposure,
+    completed,
+    either_end,
+    has_unknowns,
+    without_failed,
+)
+from validity.checks.core.wording import undirected
 from validity.checks.decision import requirement_text as text
 from validity.checks.decision.requirement_statistics import Statistic, attained, pass_in_all
 from validity.checks.decision.requirement_text import Facts
 from validity.data.expected import missing_from
 from validity.data.scope import Scope
+from validity.record import Verdict
 from validity.scoring import scores_of
 from validity.stats.effects import Effects, Interval
 from validity.stats.order import ascending
@@ -94,7 +102,7 @@ def measure(scope: Scope, options: RequirementOptions) -> Measurement[Facts]:
         ascending(effects.estimate if at_least else -effects.estimate),
         {"system": scope.systems},
         with_limits("value", effects),
-        {"meets it": [text.MEETS[bar.judge(effects[at], options.limit)] for at in everyone]},
+        {"meets it": [text.MEETS[verdict] for verdict in _verdicts(scope, options, bar, effects)]},
         unit=unit,
     )
     label = text.quantity(options, scope.metric.name, scores_of(scope).name)
@@ -111,6 +119,7 @@ def measure(scope: Scope, options: RequirementOptions) -> Measurement[Facts]:
         also,
         reservations=[
             *_idle(scope, options),
+            *(undirected(scope) if options.statistic == "pass^k" else []),
             *([text.silent_on(unrun)] if unrun else []),
             *([text.SHOCKED] if runs and not widened else []),
         ],
@@ -119,6 +128,29 @@ def measure(scope: Scope, options: RequirementOptions) -> Measurement[Facts]:
         unit=unit,
         label=label,
     )
+
+
+def _verdicts(
+    scope: Scope, options: RequirementOptions, bar: Bar, effects: Effects
+) -> list[Verdict]:
+    """Of each system. Once one falls short the core retests none, so the others are tried here."""
+    verdicts = [bar.judge(effects[at], options.limit) for at in range(len(scope.systems))]
+    if Verdict.SUPPORTED not in verdicts or set(verdicts) == {Verdict.SUPPORTED}:
+        return verdicts
+    readings = [without_failed(scope)]
+    if has_unknowns(scope):
+        readings += [completed(scope), completed(scope, best=True)]
+    for reading in (reading for reading in readings if reading is not scope):
+        try:
+            again = attained(reading, options.statistic, options.parameter)
+            found = [bar.judge(again[at], options.limit) for at in range(len(again))]
+        except Untested:
+            found = [Verdict.INCONCLUSIVE] * len(verdicts)
+        verdicts = [
+            Verdict.INCONCLUSIVE if first is Verdict.SUPPORTED and then is not first else first
+            for first, then in zip(verdicts, found, strict=True)
+        ]
+    return verdicts
 
 
 def _idle(scope: Scope, options: RequirementOptions) -> list[str]:

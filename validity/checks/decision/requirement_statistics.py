@@ -4,6 +4,7 @@ from typing import Literal
 
 import numpy as np
 
+from validity.checks.common.chance import rows_across
 from validity.checks.core import needs
 from validity.checks.decision import requirement_text as text
 from validity.data.scope import Scope
@@ -63,7 +64,7 @@ def _quantile(scope: Scope, q: float) -> Estimates:
 
 
 def _worst_case(scope: Scope) -> Means:
-    rows = scope.all_rows
+    rows = rows_across(scope, "variant")
     needs.direction(scope)
     over = next((column for column in ("variant", "run") if rows.varies(column)), None)
     if over is None:

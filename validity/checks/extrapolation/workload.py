@@ -12,6 +12,7 @@ from validity.checks.core.exhibits import intervals_chart, ordered_table, with_l
 from validity.checks.core.measurement import WITHIN_MARGIN, Measurement, Table
 from validity.checks.core.options import Column, Options
 from validity.checks.core.unknowns import Exposure, either_end
+from validity.checks.core.wording import BLANK
 from validity.checks.extrapolation import workload_text as text
 from validity.checks.extrapolation.workload_mix import Work
 from validity.checks.extrapolation.workload_text import Facts
@@ -129,7 +130,7 @@ def _tables(scope: Scope, facts: Facts) -> dict[str, Table]:
         "mix": Table(
             text.MIX,
             {
-                "kind": [work.kinds[at] or "(blank)" for at in kinds],
+                "kind": [work.kinds[at] or BLANK for at in kinds],
                 "your work": work.shares[kinds],
                 "benchmark": np.bincount(work.of_item, argued, len(kinds))[kinds],
                 "items": work.counts[kinds],

@@ -1,6 +1,5 @@
 """The words of `workload`."""
 
-import json
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +14,7 @@ from validity.checks.core.wording import (
     items_to_settle,
 )
 from validity.checks.extrapolation.workload_mix import MIN_ITEMS, Work
+from validity.data.pasting import flow
 from validity.problems import Offer, listed, nearest, offered, suggest
 from validity.record import Verdict, amount, figure
 from validity.scoring import scores_of
@@ -63,15 +63,9 @@ def weighting_title(by: str) -> str:
 def weights_line(by: str, work: Work) -> str:
     """YAML to paste into the data set."""
     used = np.flatnonzero(work.tested)
-    written = ", ".join(f"{_quoted(work.kinds[at])}: {work.shares[at]:.4g}" for at in used)
     mix = {work.kinds[at]: float(f"{work.shares[at]:.4g}") for at in used}
-    line = f"weights: {{by: {_quoted(by)}, mix: {{{written}}}}}"
-    return offered(line, Offer({"weights": {"by": by, "mix": mix}}))
-
-
-def _quoted(name: str) -> str:
-    plain = name.isidentifier() and name.lower() not in ("null", "true", "false")
-    return name if plain else json.dumps(name, ensure_ascii=False)
+    weights = {"by": by, "mix": mix}
+    return offered(f"weights: {flow(weights)}", Offer({"weights": weights}))
 
 
 def _fill(work: Work) -> Remedy:

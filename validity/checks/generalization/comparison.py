@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
 
+from validity.checks.common.chance import rows_across
 from validity.checks.common.run_shocks import shocked_runs
 from validity.checks.core import needs, totals
 from validity.checks.core.check import Check
@@ -19,6 +20,7 @@ from validity.checks.core.measurement import WITHIN_MARGIN, Bar, Condition, Meas
 from validity.checks.core.options import Column, Options, System, setting_of
 from validity.checks.core.outlook import outlook_of_means
 from validity.checks.core.unknowns import Exposure, has_unknowns
+from validity.checks.core.wording import BLANK
 from validity.checks.generalization import comparison_text as text
 from validity.checks.generalization.comparison_text import Facts
 from validity.data.cells import names_of
@@ -135,9 +137,14 @@ def _categories(scope: Scope, by: str | None) -> dict[str | None, Scope]:
         return {None: scope}
     totals.items_or_suite(scope)
     needs.whole_votes(scope, by)
-    names = names_of((scope.all_rows if by == "variant" else scope.rows).labels(by))
+    names = names_of(rows_across(scope, by).labels(by))
     needs.few_values(by, len(names), _MOST_CATEGORIES, "categories")
-    return {name or "(blank)": scope.narrowed(Filter(by, frozenset([name]))) for name in names}
+    # A pivot table writes the very word for its blanks.
+    spellings = {BLANK: frozenset(names).intersection(["", BLANK])}
+    return {
+        name: scope.narrowed(Filter(by, spellings.get(name, frozenset([name]))))
+        for name in (name or BLANK for name in names)
+    }
 
 
 def _leads(scope: Scope, subject: str, rivals: list[str], category: str | None) -> Effects:

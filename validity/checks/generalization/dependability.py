@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from pydantic import model_validator
 
+from validity.checks.common.chance import rows_across
 from validity.checks.common.run_shocks import shocked_runs
 from validity.checks.core import needs
 from validity.checks.core.check import Check, as_it_is
@@ -142,7 +143,7 @@ def _observations(
     wanted = list(
         dict.fromkeys([*(keys if options.over is None else options.over), *options.crossed])
     )
-    rows = (scope.all_rows if "variant" in wanted else scope.rows).scored().uncached()
+    rows = rows_across(scope, *wanted).scored().uncached()
     same_cell = rows.cell[1:] == rows.cell[:-1]  # rows are in key order
     codes = {
         name: rows.labels(name).codes for name in dict.fromkeys([*wanted, *keys]) if name != "item"

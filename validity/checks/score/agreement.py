@@ -7,6 +7,7 @@ from validity.checks.core.check import Check
 from validity.checks.core.human_labels import human_labels
 from validity.checks.core.measurement import Bar, Measurement
 from validity.checks.core.options import NumberColumn, Options
+from validity.checks.core.unknowns import without_failed
 from validity.checks.score import agreement_text as text
 from validity.checks.score.agreement_ratings import against_labels, among_judges
 from validity.checks.score.agreement_text import Facts
@@ -24,6 +25,8 @@ class AgreementOptions(Options):
 
 
 def measure(scope: Scope, options: AgreementOptions) -> Measurement[Facts]:
+    # Both sides give a failed row nothing, which would pass for agreement.
+    scope = without_failed(scope)
     if options.against:
         needs.other_labels(scope, options.against)
         return against_labels(scope, options.against, options.level)

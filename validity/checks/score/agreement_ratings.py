@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from validity.checks.core.exhibits import intervals_chart, ordered_table, with_limits
+from validity.checks.core.exhibits import heatmap_chart, intervals_chart, ordered_table, with_limits
 from validity.checks.core.measurement import WITHIN_MARGIN, Condition, Measurement, Table
 from validity.checks.score import agreement_text as text
 from validity.checks.score.agreement_text import Facts
@@ -34,7 +34,21 @@ def against_labels(scope: Scope, column: str, level: Level | None) -> Measuremen
     values = np.union1d(scores, labels)
     level = _level(values, level)
     names, judge = np.array(scope.systems, dtype=object), rows.labels("judge")
-    parts, favours, cases, lines = [], [], [], []
+    parts, lines, divided = [], [], False
+    favours: list[Influenced] = []
+    cases: list[tuple[str, str, float, float]] = []
+
+    def mark_up(name: str, judged: Rows, ours: Floats, theirs: Floats) -> tuple[Floats, Floats]:
+        """Note how far each system is favoured, and give its mean score and mean label."""
+        by_judge, by_label = judged.matrix(ours), judged.matrix(theirs)
+        means = row_means(by_judge), row_means(by_label)
+        seen = np.flatnonzero(~np.isnan(means[0]))
+        if scope.scale and len(seen) > 1:
+            gaps = (by_judge - by_label)[seen]
+            favours.append(against_the_rest(gaps, scope.width, scope.clustering))
+            cases.extend((name, names[at], means[0][at], means[1][at]) for at in seen)
+        return means
+
     lacking = [name for name in names_of(scored.labels("judge")) if name not in judge.categories]
     lacking += _unseen(scope, scored, rows)
     for code, name in enumerate(names_of(judge)):
@@ -45,17 +59,14 @@ def against_labels(scope: Scope, column: str, level: Level | None) -> Measuremen
             lacking.append(name)
             continue
         parts.append(_intervals(scope, found, judged, np.tile(judged.item, 2)))
-        by_judge, by_label = judged.matrix(ours), judged.matrix(theirs)
-        means = row_means(by_judge), row_means(by_label)
-        seen = ~np.isnan(means[0])
-        if scope.scale and seen.sum() > 1:
-            gaps = (by_judge - by_label)[seen]
-            favours.append(against_the_rest(gaps, scope.width, scope.clustering))
-            cases += [(name, names[at], means[0][at], means[1][at]) for at in np.flatnonzero(seen)]
+        means = mark_up(name, judged, ours, theirs)
+        divided |= bool(np.isnan(means[0][rows.system]).any())
         raw = (ours == theirs).mean()
         lines.append((name, len(ours), raw, ours.mean(), theirs.mean(), same_order(*means)))
     if not parts:
         raise text.one_mark()
+    if divided:  # a lenient judge favours the systems that it alone marks
+        mark_up("", rows, scores, labels)
     agreement, despite_slips = map(Influenced.joined, zip(*parts, strict=True))
     judges, counts, raws, mean_scores, mean_labels, orders = map(list, zip(*lines, strict=True))
     tables = {
@@ -282,5 +293,5 @@ def _bins(values: Floats) -> tuple[Floats, list[str]]:
 
 def _confusion(title: str, counts: Codes, shown: list[str], x: str) -> tuple[Table, Chart]:
     columns = {"judge": np.repeat(shown, len(shown)), x: np.tile(shown, len(shown))}
-    chart = Chart(kind="heatmap", title=title, table="confusion", x=x, y="judge", value="pairs")
+    chart = heatmap_chart(title, "confusion", x, "judge", "pairs")
     return Table(title, {**columns, "pairs": counts.ravel()}), chart

@@ -168,7 +168,8 @@ def _favour(result: Found[Facts]) -> str:
     sure = result.also["favour"] is Verdict.REFUTED
     at = highest_at(np.maximum(low, -high) if sure else np.maximum(high, -low))
     (judge, system), gap = facts.cases[at], facts.favour[at]
-    who, margin = _judge(judge), amount(result.margin, unit)
+    who = _judge(judge) if judge or len(facts.judges) == 1 else "The panel of judges"
+    margin = amount(result.margin, unit)
     if not sure:
         return (
             f"{who} may be marking {system} up or down by more than the margin of {margin} "
@@ -245,7 +246,8 @@ WORDS = Words(
     "The interval is the bounded-mean interval of each item's influence, so answers to one item "
     "count together. For ranks and amounts, support must also outlast rare slips of four standard "
     "deviations on single answers. With `against`, each judge's gap from the labels on one "
-    "system, minus its mean gap on the others, must also lie within the margin. The labelled "
-    "answers are taken to be a random sample.",
+    "system, minus its mean gap on the others, must also lie within the margin. So must that of "
+    "all judges together, where they mark different systems. The labelled answers are taken to be "
+    "a random sample, and failed rows are left out.",
     describe=describe,
 )

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, ValidationInfo
 from validity.checks.common.answer_options import choices_in, is_among
 from validity.checks.core import needs
 from validity.checks.core.check import Check
+from validity.checks.core.exhibits import systems_scatter
 from validity.checks.core.measurement import Bar, Condition, Measurement, Table, Untested
 from validity.checks.core.options import Column, Options, setting_of
 from validity.checks.core.unknowns import NO_OUTCOMES
@@ -37,8 +38,10 @@ def _flaw(dataset: Dataset, column: str, choice: Choice) -> Filter:
     have, wanted = (as_numbers(pd.Series(texts, dtype=object)) for texts in (names, choice.values))
     if column in dataset.outcomes or np.isnan([*have.values, *wanted.values]).any():
         return dataset.filter(column, choice)
-    matching = np.array(names, dtype=object)[np.isin(have.values, wanted.values)]
-    return Filter(column, frozenset(matching), choice.negated)
+    matches = np.isin(have.values, wanted.values)
+    if "true" in map(str.casefold, choice.values):  # a count of flaws, or of reviewers' flags
+        matches |= have.values != 0
+    return Filter(column, frozenset(np.array(names, dtype=object)[matches]), choice.negated)
 
 
 def _flaws(where: Where, info: ValidationInfo) -> Where:
@@ -183,9 +186,7 @@ def _ranks_without(scope: Scope, kinds: dict[str, Mask]) -> tuple[dict[str, Tabl
         dict.fromkeys(["score", *scores.values()], "score"),
     )
     kind, y = next(iter(scores.items()))
-    title = text.with_and_without(kind)
-    chart = Chart(kind="scatter", title=title, table="ranks", x="score", y=y, series="system")
-    return {"ranks": table}, [chart]
+    return {"ranks": table}, [systems_scatter(text.with_and_without(kind), "ranks", "score", y)]
 
 
 def _draft(scope: Scope) -> list[dict[str, Any]]:

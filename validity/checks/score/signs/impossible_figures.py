@@ -101,8 +101,9 @@ def _rates(figures: _Figures) -> Iterator[Clash]:
 
 def _more_tries(figures: _Figures) -> Iterator[Clash]:
     for pattern in (r"pass(@|at)\d+", r"top\d+(acc|accuracy)?"):
-        names = sorted(figures.named(pattern), key=lambda name: int(re.findall(r"\d+", name)[-1]))
-        for few, many in pairwise(names):
+        tries = {name: int(re.findall(r"\d+", name)[-1]) for name in figures.named(pattern)}
+        names = sorted(tries, key=lambda name: (_source(name), tries[name]))
+        for few, many in (pair for pair in pairwise(names) if tries[pair[0]] < tries[pair[1]]):
             why = f"`{few}` is more than `{many}`"
             yield Clash([few, many], why, figures[few] > figures[many] + 1e-9)
 
@@ -115,9 +116,16 @@ def _intervals(figures: _Figures) -> Iterator[Clash]:
             yield Clash([low, high], why, (score < ends[0] - 1e-9) | (score > ends[1] + 1e-9))
 
 
+def _source(column: str) -> str:
+    """`mbpp` of `mbpp.pass@1`. The figures of two benchmarks need not fit together."""
+    return column.rpartition(".")[0]
+
+
 def _clashes(survey: Survey) -> Iterator[Clash]:
     for rule in (_parts_of_wholes, _rates, _more_tries, _intervals, _whole_passes):
-        yield from rule(_Figures(survey))
+        for clash in rule(_Figures(survey)):
+            if len(set(map(_source, clash.columns)) - {""}) <= 1:
+                yield clash
 
 
 def look(survey: Survey) -> Sighting | None:

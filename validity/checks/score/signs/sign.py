@@ -11,10 +11,11 @@ from validity.data.cells import Labels, among
 from validity.data.rows import Rows
 from validity.data.scope import Scope
 from validity.data.spec import MetricSpec
+from validity.data.tables.column_kinds import names, words_of
 from validity.stats.arrays import Codes, Floats, Mask, group_sums
 
 # Amounts that are spent. One system may spend none, or a hundred times what another does.
-_SPENT = ("cost", "price", "usd", "latency", "time", "seconds", "duration", "token", "length")
+_SPENT = ("cost", "price", "usd", "latency", "time", "second", "duration", "token", "length")
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,10 @@ class Survey:
 
     @property
     def is_spent(self) -> bool:
-        return any(word in self.metric.casefold() for word in _SPENT)
+        """As `runtime` and `cost_per_success` are, and `sentiment` and `token_f1` are not."""
+        words = words_of(self.metric)
+        marks = "per" not in words and (names("score", self.metric) or "winrate" in words)
+        return not marks and any(word.removesuffix("s").endswith(_SPENT) for word in words)
 
     @cached_property
     def scores(self) -> dict[int, Floats]:
