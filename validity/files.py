@@ -19,7 +19,7 @@ UNFINISHED = ".validity-unfinished"
 # What `zipfile` raises on a damaged archive, and on one with a password.
 ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, RuntimeError, ValueError)
 _WITHIN: ContextVar[Path | None] = ContextVar("within", default=None)
-_ASKED: ContextVar[set[Path] | None] = ContextVar("asked", default=None)
+_ASKED: ContextVar[dict[Path, object] | None] = ContextVar("asked", default=None)
 
 
 @contextmanager
@@ -41,15 +41,15 @@ def confined(path: Path) -> Path:
         cause = f"This path leads outside `{folder.as_posix()}`, so it was not opened."
         mend = "Ask for a copy of the file inside that folder, or widen `--within`."
         raise InputError(Problem(cause, mend, file=path.as_posix()))
-    if (asked := _ASKED.get()) is not None:
-        asked.add(path)
+    if (asked := _ASKED.get()) is not None and path not in asked:
+        asked[path] = stamp_of(path)
     return path
 
 
 @contextmanager
-def paths_asked_for() -> Iterator[set[Path]]:
-    """Every path that `confined` lets pass during the block, even one that then fails to read."""
-    asked = set[Path]()
+def paths_asked_for() -> Iterator[dict[Path, object]]:
+    """Every path that `confined` lets pass during the block, with its stamp before any reading."""
+    asked: dict[Path, object] = {}
     token = _ASKED.set(asked)
     try:
         yield asked

@@ -165,3 +165,15 @@ def test_the_size_is_what_its_own_command_gives(run):
 def test_the_weakest_link_of_a_plan_is_a_claim_that_lacks_one():
     assert validity.audit(argument()).weakest_link == "buy"
     assert validity.audit(argument(claims={"fair": CLAIMS["fair"]})).weakest_link is None
+
+
+@pytest.mark.parametrize("rule", [False, True])
+def test_no_size_is_given_for_a_lead_that_lies_on_its_threshold(rule):
+    def sizes(**threshold):
+        entry = {"check": "comparison", **({} if rule else {"better": "A"}), **threshold}
+        claim = {"stage": "decision", "says": "It leads.", "evidence": [entry]}
+        claim |= {"rule": "best"} if rule else {"choose": "A"}
+        return validity.audit({"format": 1, "title": "T", "claims": {"c": claim}}).plan.sizes
+
+    assert sizes()
+    assert not sizes(threshold=0.1)

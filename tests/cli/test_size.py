@@ -153,3 +153,7 @@ def test_more_items_never_lose_power(lead, rate, items):
 def test_studies_of_the_advised_size_pass_the_real_check_four_times_in_five():
     share, _ = CASES["guessed margin, graded"].measure(80)
     assert stats.binomtest(round(80 * share), 80, 0.8).pvalue > 0.01
+
+
+def test_runs_that_cost_nothing_are_still_tried(run):
+    assert run("size", "--lead", 0.1, "--items", 320, "--item-cost", 5).status == 0

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.support import argue, simulated
+import validity
+from tests.support import argue, refusal, simulated
 
 RESULTS = simulated({"A": 0.8, "B": 0.5, "C": 0.2}, items=400).assign(
     part=np.tile(["x", "y"], 600), status="ok", cost=np.repeat([0.2, 0.1, 0.1], 400)
@@ -359,3 +360,17 @@ def test_a_scale_far_wider_than_the_scores_is_a_reservation():
     settings = {"keys": {"metrics": {"score": {"scale": [0, 100]}}}}
     claim = judged(settings=settings, recorded=recorded(), leads=leads({"check": "precision"}))
     assert "within 0 to 1" in claim.reservations[0]
+
+
+def test_data_for_a_set_that_does_not_exist_are_refused(tmp_path):
+    simulated().to_csv(path := tmp_path / "r.csv", index=False)
+    content = {"format": 1, "title": "T", "data": {"main": {"results": str(path)}}}
+    content["claims"] = {"c": {"stage": "score", "says": "It is so."}}
+    assert "`main`" in refusal(validity.audit, content, data={"mian": path})
+    assert "`cluster`" in refusal(validity.audit, path, data={"cluster": "topic"})
+
+
+@pytest.mark.parametrize("word", ["off", "0", "N", "null", "?"])
+def test_a_word_for_no_accepts_nothing(word):
+    claims = {"c": {"stage": "score", "evidence": [{"check": "failures", "accepted": word}]}}
+    assert "is no reason" in refusal(argue, claims, simulated())

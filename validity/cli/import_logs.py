@@ -40,7 +40,7 @@ def command(
     # A table has no place for what the logs say of the score, so the next command must carry it.
     flags = [word for name in logs.design for word in ("--design", name)]
     if logs.scale not in (None, (0, 1)) and logs.scale:
-        flags += ["--scale", f"{logs.scale[0]:g},{logs.scale[1]:g}"]
+        flags += ["--scale", f"{logs.scale[0]:.15g},{logs.scale[1]:.15g}"]
     if logs.higher_is_better is False:
         flags.append("--lower-is-better")
     output.say(

@@ -28,7 +28,7 @@ from validity.engine.review.agreed import run_agreed
 from validity.engine.review.agreed_record import read_agreed
 from validity.engine.review.agreed_text import NEEDS_AN_ARGUMENT
 from validity.files import confinement
-from validity.problems import InputError, Problem, Problems
+from validity.problems import InputError, Problem, Problems, quoted
 from validity.record import Audit, Finding, Stakes
 from validity.scoring import scores_of
 
@@ -94,6 +94,11 @@ def _audit(
     elif isinstance(argument, pd.DataFrame) or not is_argument(Path(argument)):
         if agreed:
             raise InputError(NEEDS_AN_ARGUMENT)
+        if others := given.keys() - {"main"}:
+            cause = (
+                f"Bare results are one data set, `main`, and `data` names {quoted(sorted(others))}."
+            )
+            raise InputError(Problem(cause, 'Write `data={"main": {...}}`.'))
         keys, frames = _split(argument)
         more_keys, more_frames = given.get("main", ({}, {}))
         return audit_results(validate(DataSpec, keys | more_keys), run, {**frames, **more_frames})
@@ -102,7 +107,8 @@ def _audit(
     for name, (keys, _) in given.items():
         sets = document.content.get("data") or {} if isinstance(document.content, dict) else None
         # Anything else is faulty, and is reported as the argument is loaded.
-        if keys and isinstance(sets, dict) and isinstance(own := sets.get(name) or {}, dict):
+        known = isinstance(sets, dict) and (not sets or name in sets)
+        if keys and known and sets is not None and isinstance(own := sets.get(name) or {}, dict):
             document.content["data"] = {**sets, name: {**own, **keys}}
     return run_agreed(document, run, read_agreed(agreed) if agreed else None)
 

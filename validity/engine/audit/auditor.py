@@ -43,4 +43,4 @@ class Auditor:
                 self._assessor = self._assessor.for_another(reading.argument, run.progress)
                 return run_audit(document, replace(run, loaded=self.datasets), self._assessor)
             finally:
-                self._stamps = {path: stamp_of(path) for path in asked} | self._stamps
+                self._stamps = asked | self._stamps

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from validity.argument.rules import place_of_merit
 from validity.checks.decision.requirement import RequirementOptions
 from validity.checks.generalization.comparison import ComparisonOptions
 from validity.engine.audit import plan_text as text
@@ -57,6 +58,9 @@ def _aim(
     named = len(claim.about.values) if claim.about and not claim.about.negated else 0
     named = min(named, MOST_SYSTEMS)
     if link.is_rule:
+        place = place_of_merit(claim.spec)
+        if place is not None and (claim.spec.evidence[place].threshold or 0) > 0:
+            return None
         return Target("lead", margin), None, named or _CANDIDATES
     if link.check.name == "precision":
         share = share if threshold is None else threshold * share / margin
@@ -67,7 +71,8 @@ def _aim(
             return Target("alike-within", margin if threshold is None else threshold), None, 2
         if slack := options.no_worse_by if threshold is None else max(-threshold, 0):
             return Target("no-worse-by", slack), None, systems
-        return Target("lead", margin), None, systems
+        # Sizes are for a lead over zero, which says nothing of one over a threshold.
+        return None if threshold else (Target("lead", margin), None, systems)
     if isinstance(options, RequirementOptions):
         limit = options.limit if threshold is None else threshold
         low, high = link.scope.scale or (0.0, 1.0)

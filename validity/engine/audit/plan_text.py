@@ -88,7 +88,7 @@ def size(advice: Advice, target: Target, guess: Guess, link: Link) -> str:
         f"--{target.kind} {target.amount:g}",
         *([] if guess.rate is None else [f"--rate {guess.rate:g}"]),
         *[f"--systems {guess.systems}"] * (guess.systems != 1 + target.compares),
-        *[f"--scale {scale[0]:g},{scale[1]:g}"] * (scale != (0, 1)),
+        *[f"--scale {scale[0]:.15g},{scale[1]:.15g}"] * (scale != (0, 1)),
         *["--lower-is-better"] * (not guess.higher_is_better),
     ]
     return (

@@ -79,7 +79,7 @@ class _Trials:
             n: d for n, d in self.datasets.items() if str(written["data"][n]) == str(present[n])
         }
         reading = read(Document(written), replace(self.run, loaded=same))
-        assessor = replace(self.assessor, argument=reading.argument, _drafted={})
+        assessor = self.assessor.for_another(reading.argument, self.assessor.progress)
         return run_audit(Document(written), replace(self.run, loaded=reading.datasets), assessor)
 
 

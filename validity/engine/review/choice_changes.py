@@ -20,7 +20,7 @@ def choice_changes(old: Claim, new: Claim) -> Iterator[Change]:
 
 def follows_a_rule(claim: Claim, old: Audit, new: Audit) -> bool:
     """A rule beneath says which systems it speaks of, and the author's `about` has not changed."""
-    written = [audit.argument["claims"][claim.id] for audit in (old, new)]
+    written = [audit.argument["claims"].get(claim.id, {}) for audit in (old, new)]
     if old.argument.get("about") != new.argument.get("about"):
         return False
     beneath = set(claim.rests_on)

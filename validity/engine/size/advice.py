@@ -94,7 +94,7 @@ def advise(prospects: Sequence[Prospect], terms: Terms = Terms()) -> Advice:
         found = [_least(lambda count: replace(utmost, labels=count), fewest, terms.items, enough)]
     elif terms.items:
         fixed = sorted((sized(shape, terms.items) for shape in shapes), key=cost)
-        utmost = max(fixed, key=cost)
+        utmost = max(fixed, key=_effort)
         found = [next(filter(enough, fixed))] if enough(utmost) else []
     else:
         utmost = sized(max(shapes, key=cost), MOST_ITEMS)

@@ -86,9 +86,9 @@ def chance(power: float, shown: str) -> str:
     return f"The chance to show that {shown} is {'over 99%' if power > 0.99 else f'{power:.0%}'}."
 
 
-def shows(target: Target, systems: int, scale: Bounds | None, subject: str | None = None) -> str:
+def shows(target: Target, systems: int, scale: Bounds | None) -> str:
     """What follows "to show that"."""
-    size, subject = amount(target.amount or 0, unit_of(scale)), subject or target.system
+    size, subject = amount(target.amount or 0, unit_of(scale)), target.system
     rivals = listed(target.rivals, 3) or (
         "the other" if systems == 2 else f"the other {systems - 1}"
     )

@@ -61,10 +61,6 @@ class Prospect:
     on_runs: str = ""
     on_graders: str = ""
 
-    @property
-    def unit(self) -> Unit:
-        return unit_of(self.scale)
-
     def power(self, design: Design) -> float:
         """The share of simulated studies in which the check would be supported."""
         found = self.forecast.studies(design)
