@@ -5,6 +5,7 @@ import pytest
 
 import validity
 from tests.collect.helpers import KEY, collected, completion, read, sums, write_plan
+from tests.support import refusal
 from validity.collect.calls import Reply
 
 OWN = "openai-api/own/"
@@ -109,3 +110,20 @@ def test_cached_input_tokens_are_counted(server, tmp_path, run):
     server.script = lambda model, prompt: (200, body)
     run("collect", write_plan(tmp_path, sums(1), systems=[OWN + "a"]))
     assert list(read(tmp_path / "results.csv")["input_tokens"]) == ["7"]
+
+
+def stored(folder, responses, **keys):
+    pd.DataFrame(responses).to_csv(folder / "old.csv", index=False)
+    return collected(write_plan(folder, systems=None, responses="old.csv", **keys), None)
+
+
+def test_a_stored_response_is_scored_if_it_ended_well_and_is_not_blank(tmp_path):
+    responses = {"system": "A", "item": range(4), "expected": "x", "response": ["", "", "x", "x"]}
+    table = stored(tmp_path, responses | {"status": ["", "unscored", "stop", "end_turn"]})
+    assert list(table["status"]) == ["empty", "empty", "ok", "ok"]
+    assert list(table["score"].isna()) == [True, True, False, False]
+
+
+def test_stored_responses_of_the_reference_alone_are_refused(tmp_path):
+    responses = {"system": ["A"], "item": [1], "prompt": "Q?", "response": "x"}
+    assert "no responses to score" in refusal(stored, tmp_path, responses, versus="A", judges="s/j")

@@ -176,3 +176,15 @@ def test_a_stored_variant_never_borrows_the_original_key(tmp_path):
 def test_faulty_stored_responses_are_refused(tmp_path, stored, said):
     (tmp_path / "theirs.csv").write_text(stored)
     assert said in refusal(collected, write_plan(tmp_path, responses="theirs.csv"), None)
+
+
+@pytest.mark.parametrize("grade", ["3 (out of 10)", "4 (/10)", "2 (or 3)", "2, or 3"])
+def test_a_grade_that_brackets_put_in_doubt_is_not_read(grade):
+    assert grade_in(f"GRADE: {grade}") is None
+    assert grade_in("GRADE: 3 (out of 4)") == 0.75
+
+
+def test_items_with_choices_and_no_key_can_be_judged(tmp_path):
+    items = [{"item": "q", "question": "Which is kinder?", "A": "this", "B": "that"}]
+    table = collected(write_plan(tmp_path, items, judges="script/j"), lambda *_: "GRADE: 4")
+    assert list(table["score"]) == [1]

@@ -7,6 +7,7 @@ from tests.cli.conftest import run  # noqa: F401
 from validity.argument.document import parse_document
 from validity.argument.editing import changed, rewritten
 from validity.teach.lessons import Handout, find_lesson
+from validity.teach.marking import _as_set
 
 
 def edit(path, *changes):
@@ -86,3 +87,17 @@ def test_a_hand_in_reads_nothing_outside_its_own_folder(run):
     Path("class/private.csv").write_text("system,item,score\nA,secret,1\n")
     edit("class/nosy/claims/lesson.yaml", (("data", "main", "results"), "../../private.csv"))
     assert "outside" in marks(run)["nosy"]["error"]
+
+
+def test_a_limit_of_the_students_own_is_not_held_to_the_lessons():
+    set_entry = {"check": "requirement", "system": "A", "at_least": 0.75}
+
+    def limits(*entries):
+        argument, set_as = (
+            {"use": {}, "claims": {"c": {"evidence": list(own)}}} for own in (entries, [set_entry])
+        )
+        return [e["at_least"] for e in _as_set(argument, set_as)["claims"]["c"]["evidence"]]
+
+    own = set_entry | {"system": "B", "at_least": 0.5}
+    assert limits(set_entry | {"at_least": 0.6}, own) == [0.75, 0.5]
+    assert limits(own) == [0.75]

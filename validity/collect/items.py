@@ -82,7 +82,7 @@ def make_item(like: Item, cells: Cells, sources: Mapping[str, list[str]], plan: 
         keys = [cells[name] for name in sources["expected"] if cells[name]]
         expected = json.dumps(keys, ensure_ascii=False) if len(keys) > 1 else "".join(keys)
         right = _right_choice(expected, choices, plan) if choices and expected else None
-    elif len(choices) != len(like.choices):
+    elif like.question and len(choices) != len(like.choices):
         raise InputError(Problem("The choices differ in number.", "Keep them in the same order."))
     elif right is None and expected in like.choices:
         expected = choices[like.choices.index(expected)]

@@ -8,8 +8,8 @@ TOP_GRADE = 4
 
 _GRADE_LABEL = re.compile(r"\bgrade[\s*_]*[:：=][\s*_]*", re.IGNORECASE)
 _GRADE = re.compile(
-    r"[\[(]*([0-4])(?:\.0+)?(?: ?(?:/|out of) ?4)?"
-    r"(?!\d|[.,]\d|\s*(?:%|(?:[-–/]|to|or|of|out of)\s*\d))"
+    r"[\[(]*([0-4])(?:\.0+)?(?: ?\(?(?:/|out of) ?4)?"
+    r"(?!\d|[.,]\d|[\s(,]*(?:%|(?:[-–/]|to|or|of|out of)\s*\d))"
     r"[\])*_]*(?:$|[\s.,;:!])",
     re.IGNORECASE,
 )

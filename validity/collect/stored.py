@@ -15,14 +15,15 @@ from validity.collect.table import is_ours
 from validity.collect.variants import Form, make_forms
 from validity.data.cells import as_numbers
 from validity.data.columns import ORIGINAL, header_names
-from validity.data.dataset import OK_STATUSES
 from validity.data.spec import DataSpec
+from validity.data.statuses import is_ok
 from validity.data.tables.input_table import InputTable
 from validity.data.tables.naming import name_columns
 from validity.data.tables.reading import read_table
 from validity.problems import InputError, Problem, counted, suggest
 
 _SPENT = ("input_tokens", "output_tokens", "latency")
+_ANY_TABLE = DataSpec()
 
 
 def read_answers(plan: Plan, base: Path, notes: list[str]) -> list[Answer]:
@@ -56,15 +57,17 @@ def read_answers(plan: Plan, base: Path, notes: list[str]) -> list[Answer]:
     if plan.versus and plan.versus not in systems:
         cause = f"{table.name} has no responses of `{plan.versus}`."
         raise InputError(Problem(cause, suggest(plan.versus, systems), key=("versus",)))
+    if not set(systems) - {plan.versus}:
+        cause = f"{table.name} has no responses to score."
+        raise InputError(Problem(cause, "Add those of another system.", key=("responses",)))
     notes += table.notes
     return list(answers.values())
 
 
 def _read(plan: Plan, base: Path) -> InputTable:
     assert plan.responses
-    spec = DataSpec()
-    table = read_table(base / plan.responses, plan.responses, {*header_names(spec), "response"})
-    table, _ = name_columns(table, spec)
+    wanted = {*header_names(_ANY_TABLE), "response"}
+    table, _ = name_columns(read_table(base / plan.responses, plan.responses, wanted), _ANY_TABLE)
     for name in ("system", "item", "response"):
         if name not in table.frame:
             mend = "Stored responses need `system`, `item` and `response`."
@@ -84,8 +87,9 @@ def _answer(plan: Plan, cells: Cells, listed: Form | None, figures: dict[str, An
     )
     status = cells.get("status", "").casefold() or OK
     # The last judge's trouble is no fault of the response.
-    if status in (UNPARSED, "unscored", *OK_STATUSES) or status.startswith(("judge_", "versus_")):
-        status = OK
+    judges_own = status in (UNPARSED, "unscored") or status.startswith(("judge_", "versus_"))
+    if judges_own or is_ok(status, _ANY_TABLE):
+        status = OK if cells["response"].strip() or figures.get("output_tokens") else "empty"
     reply = Reply(cells["response"], status, cells.get("detail", ""), **figures)
     return Answer(
         cells["system"],

@@ -112,7 +112,9 @@ def _marked(student: str, hand_in: HandIn) -> Mark:
         threats_open=_list(audit.threats.get(gap, gap) for gap in gaps),
         overreach=_list(f"{c.id} ({c.verdict})" for c in audit.claims if not _holds(audit, c.id)),
         won_by_waiver=lost_without(_unwaived),
-        won_by_threshold=lost_without(lambda argument: _as_set(argument, set_as)),
+        won_by_threshold=lost_without(lambda argument: _as_set(argument, set_as))
+        if handout
+        else "",
         attested=_list(f.assumes for f in own if f.attested),
         rebuttals=_rebuttals([*own, *rebutting]),
         data_altered=_list(hand_in.altered),
@@ -195,6 +197,9 @@ def _as_set(argument: dict[str, Any], set_as: dict[str, Any]) -> dict[str, Any]:
         model: dict[str, Any] = next(
             (m for m in models if m.get("check") == entry.get("check")), {}
         )
+        entries = argument["claims"][claim]["evidence"]
+        if _subject(entry) != _subject(model) and _subject(model) in map(_subject, entries):
+            model = {}  # an entry of the student's own, beside the one that was set
         eased = ("threshold", *["min_items", "no_worse_by"] * bool(model))
         limits = {key: model[key] for key in _LIMITS if key in model and key in entry}
         return {key: value for key, value in entry.items() if key not in eased} | limits
@@ -202,3 +207,7 @@ def _as_set(argument: dict[str, Any], set_as: dict[str, Any]) -> dict[str, Any]:
     use = {key: value for key, value in argument["use"].items() if key != "margin"}
     use |= {key: value for key, value in set_as.get("use", {}).items() if key != "purpose"}
     return _with_entries(argument, strict) | {"use": use}
+
+
+def _subject(entry: dict[str, Any]) -> tuple[Any, ...]:
+    return tuple(entry.get(key) for key in ("check", "system", "metric", "statistic"))
