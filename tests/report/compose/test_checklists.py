@@ -1,11 +1,12 @@
 import pytest
 
+import validity
 from tests.report.pages import ATTESTED
 from tests.support import argue, refusal, simulated
 from validity.checks.registry import built_in
 from validity.frameworks import FRAMEWORKS, ITEMS
 from validity.report import render
-from validity.report.compose.checklist_evidence import EVIDENCE
+from validity.report.compose.checklist_evidence import EVIDENCE, kinds_of
 from validity.report.compose.checklists import standing
 from validity.report.text import plain
 
@@ -83,3 +84,13 @@ def test_the_file_and_the_page_have_every_item():
     files = render(audited({"check": "completeness"}), ["checklists", "html"])
     for text in (files["checklists.md"].decode(), files["report.html"]):
         assert all(item in text for item in ITEMS)
+
+
+@pytest.mark.parametrize(
+    ("column", "people"),
+    [("humanScore", True), ("expert", True), ("humaneval_judge", False), ("human_like_llm", False)],
+)
+def test_only_peoples_labels_count_as_agreement_with_people(column, people):
+    results = simulated().assign(**{column: lambda frame: frame["score"]})
+    finding = validity.check("agreement", results, against=column)
+    assert (kinds_of(finding) != {"agreement"}) == people

@@ -1,9 +1,12 @@
+import pandas as pd
 import pytest
 
 import validity
 from tests.reviewing import argument, results
+from tests.support import argue, rows, simulated
 from validity.argument.threats import THREATS
-from validity.report.compose import evidence_sources, paper
+from validity.report.compose import evidence_sources, paper, vendors
+from validity.report.compose.results import macros, verdict_of
 from validity.report.document import Listing, Paragraph
 from validity.report.text import plain
 
@@ -76,3 +79,31 @@ def test_an_authors_words_are_quoted_whole(audit, says):
     claims = [claim.model_copy(update={"says": says}) for claim in audit.claims]
     paragraphs = lines(audit.model_copy(update={"claims": claims}), Paragraph)
     assert " ".join(paragraphs).count(f"the claim “{says}”") == len(claims)
+
+
+@pytest.mark.parametrize(
+    ("frame", "words"),
+    [
+        (simulated(), "bounded-mean"),
+        (rows(A=[300, 150, 220, 900], B=[120, 700, 410, 130]), "approximate t interval"),
+        (pd.DataFrame({"system": ["A", "B"], "score": [0.8, 0.7], "se": 0.02}), "of a total"),
+    ],
+)
+def test_the_methods_name_the_interval_that_was_used(frame, words):
+    said = [plain(text) for text in paper._methods(argue({"c": {"stage": "score"}}, frame))]
+    assert [words in text for text in said if "interval" in text][1:] == [True]
+
+
+def test_macros_and_tables_keep_a_reservation():
+    entry = {"check": "completeness", "threshold": 0.2}
+    found = argue({"c": {"stage": "score", "evidence": [entry]}}, simulated())
+    verdicts = {macro.text for macro in macros(found) if macro.path[-1] == "verdict"}
+    assert verdicts == {plain(verdict_of(found.claims[0].findings[0]))}
+    assert verdicts == {"supported, with reservations"}
+
+
+def test_a_vendor_is_not_asked_about_a_gap_that_is_rounding():
+    systems = pd.DataFrame({"system": ["A", "B"], "reported": [0.67, 0.9]})
+    claims = {"c": {"stage": "score", "evidence": [{"check": "reported-scores"}]}}
+    found = argue(claims, rows(A=[1, 1, 0] * 50, B=[1, 0, 0] * 50), keys={"systems": systems})
+    assert set(vendors.questions(found)) - {""} == {"B"}

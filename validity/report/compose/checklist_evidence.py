@@ -1,5 +1,6 @@
 """Which findings speak to which item of a checklist. Only one that tests an item may meet it."""
 
+import re
 from typing import NamedTuple
 
 from validity.record import Finding
@@ -70,11 +71,14 @@ EVIDENCE = {
     "nist-2.4": Evidence(failed_by=("screening", "failures"), related=("item-quality", "baseline")),
     "nist-3.1": _INTERVALS,
 }
+_PEOPLE = re.compile("(human|people|expert)(score|label|rating|grade|mark|verdict)?s?")
+_MACHINES = {"llm", "model", "gpt", "ai", "auto"}
 
 
 def kinds_of(finding: Finding) -> set[str]:
     check, options = finding.check or "", finding.options
     # Labels in a column of any other name may well be another model's.
-    people = check == "agreement" and "human" in str(options.get("against", "")).casefold()
+    words = set(re.findall("[a-z]+", str(options.get("against", "")).casefold()))
+    people = check == "agreement" and any(map(_PEOPLE.fullmatch, words)) and not words & _MACHINES
     variants = check == "invariance" and options.get("over") == "variant"
     return {check, *[_HELD_TO_PEOPLE] * people, *[_VARIANTS] * variants}

@@ -112,7 +112,12 @@ def _methods(audit: Audit) -> Iterator[Text]:
         f"with Validity {audit.version}{f' ({libraries})' if libraries else ''}, as of "
         f"{audit.as_of}."
     )
-    if any(score.low is not None for score in audit.scores):
+    limited = [d for d in audit.data if any(s.low is not None for s in scores.scores_in(audit, d))]
+    if any(data.items and not data.scale for data in limited):
+        yield line("Scores with no known bounds have an approximate t interval over items.")
+    if any(not data.items for data in limited):
+        yield line("The interval of a total is worked out from its count or standard error.")
+    if any(data.items and data.scale for data in limited):
         keys = audit.argument.get("data", {}).values()
         clustered = any(data.get("cluster") for data in keys)
         yield line(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from validity.record import Audit, DataSummary, Finding, Verdict, figure
+from validity.record import Audit, DataSummary, Finding, Verdict, figure, status_of
 from validity.report.compose import reasons, scores
 from validity.report.compose.quantities import estimate_text, threshold_text
 from validity.report.document import Column, Macro, TableBlock
@@ -18,8 +18,13 @@ def measured(audit: Audit) -> list[Finding]:
     return list({(f.assumes, f.summary, f.counts): f for f in tested}.values())
 
 
+def _status(finding: Finding) -> str:
+    reserved = finding.verdict is Verdict.SUPPORTED and bool(finding.reservations)
+    return finding.verdict + ", with reservations" * reserved
+
+
 def verdict_of(finding: Finding) -> Text:
-    word = finding.verdict + ", accepted" * (not finding.counts)
+    word = _status(finding) + ", accepted" * (not finding.counts)
     return line(Span(word, tone=finding.verdict))
 
 
@@ -69,9 +74,9 @@ def macros(audit: Audit) -> Iterator[Macro]:
                 if value is not None:
                     yield Macro((*home, "score", score.system, name), figure(value, data.unit))
     for claim in audit.claims:
-        yield Macro(("claim", claim.id, "verdict"), claim.verdict)
+        yield Macro(("claim", claim.id, "verdict"), status_of(claim))
         for f in (finding for finding in claim.findings if finding.kind == "check"):
-            yield Macro(("finding", f.id, "verdict"), f.verdict)
+            yield Macro(("finding", f.id, "verdict"), _status(f))
             for name, value in f.model_dump(
                 include={"estimate", "low", "high", "threshold"}
             ).items():

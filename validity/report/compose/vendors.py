@@ -94,11 +94,9 @@ def _of_one(audit: Audit, f: Finding) -> Iterator[tuple[str, Text]]:
             question = f"{share} of your results failed or went unscored. Why? Can you repeat them?"
         elif f.check == "completeness" and row.get("results lacking"):
             question = f"Results are missing ({said['results lacking']}). Can you send them?"
-        elif f.check == "reported-scores" and said.get("reported") != said.get("recomputed"):
+        elif f.check == "reported-scores" and _misreported(f, row):
             published, found = said["reported"], said["recomputed"]
-            question = f"You published {published}, and the results give {found}. Why?" * bool(
-                published
-            )
+            question = f"You published {published}, and the results give {found}. Why?"
         elif f.check == "requirement" and row.get("meets it") != "yes" and f.scope:
             question = line(
                 "The results do not show that you meet our requirement on ",
@@ -107,6 +105,11 @@ def _of_one(audit: Audit, f: Finding) -> Iterator[tuple[str, Text]]:
             )
         if question:
             yield said["system"], reasons.in_context(audit, f, line(question), metric=False)
+
+
+def _misreported(finding: Finding, row: dict[str, Cell]) -> bool:
+    gap = row.get("gap")
+    return isinstance(gap, int | float) and abs(gap) > (finding.threshold or 0)
 
 
 def as_table(asked: dict[str, list[Text]]) -> TableBlock:
