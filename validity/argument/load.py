@@ -11,15 +11,14 @@ from validity.argument.graph import ClaimGraph
 from validity.argument.model import FORMAT, MOST_CLAIMS, Argument, ClaimSpec, Entry, Rebuttal
 from validity.argument.rules import check_choice
 from validity.argument.threats import MEASURED_ONLY, THREATS
-from validity.argument.validation import respell, validate
+from validity.argument.validation import UNREAD, respell, validate
 from validity.data.spec import DataSpec
 from validity.frameworks import item_named
 from validity.problems import InputError, KeyPath, Problem, Problems, nearest, quoted, suggest
 
 M = TypeVar("M", bound=BaseModel)
-_UNREAD = "(unreadable)"
 # Stands in for a data set whose keys are faulty.
-UNREAD_DATA = DataSpec(sampling=_UNREAD)
+UNREAD_DATA = DataSpec(sampling=UNREAD)
 
 
 def load_argument(document: Document) -> tuple[Argument, Problems]:
@@ -38,7 +37,7 @@ def load_argument(document: Document) -> tuple[Argument, Problems]:
     problems += ClaimGraph(argument.claims).problems()
     readable = not any(problem.key[:1] == ("references",) for problem in problems)
     for name, claim in argument.claims.items():
-        if claim.says != _UNREAD:
+        if claim.says != UNREAD:
             check_choice(name, claim, problems)
         if readable:
             _check_citations(name, claim, argument.references, problems)
@@ -66,17 +65,17 @@ def _sound_parts(written: dict[str, Any]) -> Argument:
                 kept[key] = value
         return model.model_validate(kept)
 
-    blank = {"stage": "score", "says": _UNREAD}
+    blank = {"stage": "score", "says": UNREAD}
     claims = {}
     for name, content in list(mapping(written.get("claims")).items())[:MOST_CLAIMS]:
         entries = mapping(content).get("evidence")
         evidence = (
-            [part(Entry, e, Entry(assumes=_UNREAD)) for e in entries]
+            [part(Entry, e, Entry(assumes=UNREAD)) for e in entries]
             if isinstance(entries, list)
             else []
         )
         head = {**mapping(content), "evidence": []}
-        claim = part(ClaimSpec, head, sound(ClaimSpec, {**head, "says": _UNREAD}, blank))
+        claim = part(ClaimSpec, head, sound(ClaimSpec, {**head, "says": UNREAD}, blank))
         claims[str(name)] = claim.model_copy(update={"evidence": evidence})
     data = {
         str(name): part(DataSpec, spec, UNREAD_DATA)
@@ -84,7 +83,7 @@ def _sound_parts(written: dict[str, Any]) -> Argument:
     }
     rest = {key: value for key, value in written.items() if key not in ("claims", "data")}
     head_only = sound(
-        Argument, rest, {"format": FORMAT, "title": _UNREAD, "claims": {_UNREAD: blank}}
+        Argument, rest, {"format": FORMAT, "title": UNREAD, "claims": {UNREAD: blank}}
     )
     return head_only.model_copy(update={"claims": claims, "data": data})
 

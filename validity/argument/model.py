@@ -15,6 +15,8 @@ FORMAT = 1
 MOST_CLAIMS = 500
 # By default, the largest error that a use can bear, as a share of the scale.
 MARGINS: dict[Stakes, float] = {"low": 0.10, "medium": 0.05, "high": 0.03}
+# Options that move a threshold, each with the sign of a change that loosens it.
+LOOSENS = {"at_least": -1, "min_items": -1, "at_most": 1, "no_worse_by": 1}
 _NO_REASONS = {"true", "false", "yes", "no", "y", "n", "on", "off", "0", "1"}
 _NO_REASONS |= {"none", "null", "n/a", "na", "-", "?", "todo", "tbd"}
 

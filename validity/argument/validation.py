@@ -27,6 +27,7 @@ _EXPECTED = {
     "dict": "a mapping of `key: value`",
     "model": "a mapping of `key: value`",
 }
+UNREAD = "(unreadable)"
 
 
 def validate(model: type[M], written: Any, context: Any = None, also: Iterable[str] = ()) -> M:
@@ -62,7 +63,7 @@ def respell(model: type[BaseModel], written: Any) -> tuple[Any, list[Problem]]:
                 value[meant] = value.pop(key)
             elif "check" in known:  # an entry, whose model takes any key
                 value.clear()
-                value["assumes"] = "(unreadable)"
+                value["assumes"] = UNREAD
             else:
                 break
             problems.append(_unknown_key(key, known, path))

@@ -5,7 +5,7 @@ import functools
 import inspect
 import re
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from pathlib import Path
@@ -210,17 +210,28 @@ def pairs(flag: str, given: Sequence[str] | None, *, last: bool = False) -> list
     return [(name, value.strip()) for name, (_, _, value) in zip(names, found, strict=True)]
 
 
-def with_data_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Show a command's parameter `data: DataFlags` as one flag for each field."""
+def with_flags(
+    command: Callable[..., None], groups: Mapping[str, Any], annotations: Mapping[str, Any]
+) -> Callable[..., None]:
+    """Show each parameter in `groups`, a dataclass, as one flag for each field."""
 
     @functools.wraps(command)
     def spread(**given: Any) -> None:
-        flags = DataFlags(**{field.name: given.pop(field.name) for field in fields(DataFlags)})
-        command(data=flags, **given)
+        for name, group in groups.items():
+            given[name] = group(**{field.name: given.pop(field.name) for field in fields(group)})
+        command(**given)
 
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "data"]
-    added = inspect.signature(DataFlags).parameters.values()
+    own = [p for p in inspect.signature(command).parameters.values() if p.name not in groups]
+    added = [
+        p.replace(annotation=annotations.get(p.name, p.annotation))
+        for group in groups.values()
+        for p in inspect.signature(group).parameters.values()
+    ]
     parameters = [p.replace(kind=inspect.Parameter.KEYWORD_ONLY) for p in (*own, *added)]
     spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     spread.__annotations__ = {p.name: p.annotation for p in parameters}
     return spread
+
+
+def with_data_flags(command: Callable[..., None]) -> Callable[..., None]:
+    return with_flags(command, {"data": DataFlags}, {})

@@ -1,14 +1,12 @@
 """The flags of `validity size`, in their three groups."""
 
-import functools
-import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import typer
 
-from validity.cli.flags import DataFlags
+from validity.cli.flags import DataFlags, with_flags
 
 
 def _flag(value: str, help: str) -> Any:
@@ -75,24 +73,8 @@ _COUNTS = {
 
 
 def with_size_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Show each of a command's groups as one flag for each field."""
-
-    @functools.wraps(command)
-    def spread(**given: Any) -> None:
-        for name, group in _GROUPS.items():
-            given[name] = group(**{field.name: given.pop(field.name) for field in fields(group)})
-        command(**given)
-
-    own = [p for p in inspect.signature(command).parameters.values() if p.name not in _GROUPS]
-    added = [
-        p.replace(annotation=Annotated[str | None, _COUNTS[p.name]]) if p.name in _COUNTS else p
-        for group in _GROUPS.values()
-        for p in inspect.signature(group).parameters.values()
-    ]
-    parameters = [p.replace(kind=inspect.Parameter.KEYWORD_ONLY) for p in (*own, *added)]
-    spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    spread.__annotations__ = {p.name: p.annotation for p in parameters}
-    return spread
+    counts = {name: Annotated[str | None, flag] for name, flag in _COUNTS.items()}
+    return with_flags(command, _GROUPS, counts)
 
 
 def given_in(group: Any) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from validity.data.columns import KEYS
 from validity.data.tables.input_table import InputTable
 
 
@@ -22,7 +23,7 @@ class Contents:
         parents = {key: key.rpartition(".")[0] for key in self.columns}
         theirs.update(parents.values(), [key for key in parents if parents[key] in theirs])
         found = [written or key for key, written in self.columns.items() if key not in theirs]
-        hidden = {*self.columns, *origins, "system", "item", "run", "judge", "variant", "status"}
+        hidden = {*self.columns, *origins, *KEYS, "status"}
         for level, table in tables.items():
             found += [
                 f"{written or key} (in {table.name})"

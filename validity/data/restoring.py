@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from validity.data.cells import as_labels, constant, labelled, stacked
+from validity.data.columns import KEYS
 from validity.data.dataset import Dataset
 from validity.data.expected import Missing
 from validity.stats.arrays import Codes, combine
-
-_KEYS = ("system", "item", "run", "judge", "variant")
 
 
 def with_blank_rows(
@@ -25,7 +24,7 @@ def with_blank_rows(
     system, like = dataset.labels("system"), added["like"].to_numpy()
     own = np.searchsorted(system.codes, system.categories.get_indexer(pd.Index(added["system"])))
     known = np.asarray(dataset.labels("item")[like]) == added["item"].to_numpy()
-    keys = [*_KEYS, *dataset.design]
+    keys = [*KEYS, *dataset.design]
 
     def longer(name: str) -> Any:
         column = frame[name]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from validity.argument.document import Document, parse_document, read_document
+from validity.argument.model import LOOSENS
 from validity.engine.audit.auditor import Auditor
 from validity.engine.audit.progress import Progress
 from validity.engine.audit.reading import Run
@@ -23,7 +24,6 @@ THE_PROSE = (
     "whether its warrants, reasons and rebuttals are sound."
 )
 _THEIRS = "theirs.yaml"
-_LIMITS = ("at_least", "at_most", "no_worse_by", "min_items")
 
 
 @dataclass(frozen=True)
@@ -201,7 +201,7 @@ def _as_set(argument: dict[str, Any], set_as: dict[str, Any]) -> dict[str, Any]:
         if _subject(entry) != _subject(model) and _subject(model) in map(_subject, entries):
             model = {}  # an entry of the student's own, beside the one that was set
         eased = ("threshold", *["min_items", "no_worse_by"] * bool(model))
-        limits = {key: model[key] for key in _LIMITS if key in model and key in entry}
+        limits = {key: model[key] for key in LOOSENS if key in model and key in entry}
         return {key: value for key, value in entry.items() if key not in eased} | limits
 
     use = {key: value for key, value in argument["use"].items() if key != "margin"}

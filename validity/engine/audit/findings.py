@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from validity.argument.model import Entry
+from validity.argument.model import LOOSENS, Entry
 from validity.checks.core.assessment import Assessment
 from validity.engine.audit import reservations
 from validity.engine.audit.assessor import Cited
@@ -14,9 +14,6 @@ from validity.engine.audit.bound import BoundClaim, Link
 from validity.engine.audit.reading import Reading
 from validity.engine.audit.testimony import entry_finding, rebuttal_finding
 from validity.record import Finding, Stakes, Verdict
-
-# Options that move a threshold. Changing one must not change a finding's id.
-_LIMITS = {"at_least", "at_most", "no_worse_by", "min_items"}
 
 Findings = Mapping[BoundClaim, Sequence[Finding]]
 
@@ -69,7 +66,8 @@ def _testimony(entry: Entry, claim: BoundClaim, reading: Reading) -> tuple[str, 
 
 
 def check_id(name: str, keys: Mapping[str, Any]) -> str:
-    identity = {key: value for key, value in keys.items() if key not in _LIMITS}
+    # Moving a threshold must not change a finding's id.
+    identity = {key: value for key, value in keys.items() if key not in LOOSENS}
     return f"{name}.{_digest(identity)}" if identity else name
 
 

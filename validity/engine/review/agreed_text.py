@@ -102,7 +102,7 @@ def _would(claims: Sequence[Claim]) -> str:
             reserved = " with reservations" * bool(claim.reservations)
             return f"`{claim.id}` would choose {claim.choose}{reserved}"
         kept = f", with {listed(claim.shortlist, 3)} on its shortlist" if claim.shortlist else ""
-        return f"`{claim.id}` would be {status_of(claim).replace(',', '')}{kept}"
+        return f"`{claim.id}` would be {status_of(claim)}{kept}"
 
     telling = sorted(claims, key=lambda c: (c.stage != "decision", c.verdict is Verdict.BLOCKED))
     rest = len(telling[2:])

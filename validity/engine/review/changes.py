@@ -6,8 +6,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-# Options that move a threshold, each with the sign of a change that loosens it.
-LOOSENS = {"at_least": -1, "min_items": -1, "at_most": 1, "no_worse_by": 1}
 Kind = Literal[
     "verdict",
     "reservation",

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from validity.engine.review.changes import LOOSENS, Change, changed, moved, where_changes
+from validity.argument.model import LOOSENS
+from validity.engine.review.changes import Change, changed, moved, where_changes
 from validity.record import Claim, Finding, Verdict, amount
 
 

@@ -6,7 +6,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-from validity.engine.review.changes import LOOSENS
+from validity.argument.model import LOOSENS
 from validity.problems import KeyPath
 
 Written = dict[str, Any]

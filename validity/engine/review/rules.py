@@ -5,7 +5,8 @@ Whatever is not known to be harmless is a rule, so a new key is one until it is 
 
 from typing import Any
 
-from validity.engine.review.changes import LOOSENS, keeps_all
+from validity.argument.model import LOOSENS
+from validity.engine.review.changes import keeps_all
 from validity.engine.review.edits import FIRST, Edit
 from validity.record import STAKES, RuleKind
 
